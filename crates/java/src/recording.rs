@@ -1,0 +1,79 @@
+//! What the probes saw during one test, and exceptions as data.
+
+use serde::{Deserialize, Serialize};
+
+use crate::value::{JavaString, TypeName, Value};
+
+/// What the probes should note during a run.
+#[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+pub struct Watch {
+    /// Sites whose latest operands and result are snapshotted in depth.
+    pub sites: Vec<String>,
+    /// Sites whose every execution is logged, without running any of the program's code.
+    pub logged_sites: Vec<String>,
+    /// Added to the clocks that probed classes read.
+    pub clock_shift_millis: i64,
+}
+
+#[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(default)]
+pub struct Recording {
+    /// The latest execution of each watched site, in the order in which those began.
+    pub watched: Vec<Event>,
+    /// Executions of the logged sites, in order and without results.
+    pub log: Vec<Event>,
+    /// Whether the log reached its limit.
+    pub log_cut: bool,
+    /// The latest few distinct exceptions that left a probed method, oldest first.
+    pub escaped: Vec<Thrown>,
+    /// Executed lines of classes with line probes, as binary class name and line.
+    pub lines: Vec<(String, u32)>,
+    /// The numbers of the stubs that were reached, which stand in for code that does not compile.
+    pub stubs: Vec<u32>,
+    pub read_clock: bool,
+    /// Whether probed code drew on an unseeded random source.
+    pub read_random: bool,
+}
+
+/// One execution of a probed call or comparison.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub struct Event {
+    pub site: String,
+    /// Absent for static methods, constructors and comparisons.
+    #[serde(default)]
+    pub receiver: Option<Value>,
+    /// Variable arguments arrive as one array.
+    pub arguments: Vec<Value>,
+    /// False if the call threw.
+    #[serde(default)]
+    pub returned: bool,
+    /// Absent for `void` methods and constructors.
+    #[serde(default)]
+    pub result: Option<Value>,
+}
+
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub struct Thrown {
+    /// The exception's class, then its superclasses up to `Throwable`.
+    pub classes: Vec<TypeName>,
+    #[serde(default)]
+    pub message: Option<JavaString>,
+    /// Innermost first. A very deep stack keeps both of its ends.
+    pub stack: Vec<Frame>,
+    #[serde(default)]
+    pub cause: Option<Box<Thrown>>,
+    /// Suppressed exceptions, and the parts of a failure that bundles several.
+    #[serde(default)]
+    pub suppressed: Vec<Thrown>,
+}
+
+#[derive(Clone, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
+pub struct Frame {
+    /// A binary name.
+    pub class: String,
+    pub method: String,
+    #[serde(default)]
+    pub file: Option<String>,
+    #[serde(default)]
+    pub line: Option<u32>,
+}
