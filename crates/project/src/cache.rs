@@ -1,0 +1,97 @@
+//! The folder in which Mendel builds, and keeps what it built.
+//! Entries are named by a key and published by one rename, so several runs can share it.
+
+use std::path::{Path, PathBuf};
+use std::{env, fs, io};
+
+use tempfile::TempDir;
+
+use crate::error::ProjectError;
+use crate::key::Key;
+
+/// Another release may lay out or fill its entries differently.
+const VERSION_FOLDER: &str = concat!("v", env!("CARGO_PKG_VERSION"));
+
+#[derive(Clone, Debug)]
+pub struct Cache {
+    root: PathBuf,
+}
+
+impl Cache {
+    /// Opens the cache in `MENDEL_CACHE`, or else in the user's cache folder.
+    pub fn open() -> Result<Self, ProjectError> {
+        let chosen = env::var_os("MENDEL_CACHE").filter(|path| !path.is_empty()).map(PathBuf::from);
+        let folder = chosen.or_else(|| Some(dirs::cache_dir()?.join("mendel")));
+        Self::at(&folder.ok_or(ProjectError::NoCacheFolder)?)
+    }
+
+    /// Opens the cache in this folder, creating it if need be.
+    pub fn at(folder: &Path) -> Result<Self, ProjectError> {
+        let root = folder.join(VERSION_FOLDER);
+        fs::create_dir_all(root.join("scratch"))
+            .and_then(|()| crate::platform::real_path(&root))
+            .map(|root| Self { root })
+            .map_err(|source| ProjectError::UnusableCache { path: folder.to_owned(), source })
+    }
+
+    pub fn root(&self) -> &Path {
+        &self.root
+    }
+
+    /// An empty folder that is removed when the value is dropped.
+    pub fn scratch(&self) -> io::Result<TempDir> {
+        tempfile::Builder::new().prefix("s").tempdir_in(self.root.join("scratch"))
+    }
+
+    /// The folder for this key. If there is none yet, `fill` writes its content into a scratch
+    /// folder, which is then moved into place; so the content must not name its own path.
+    pub fn folder<E: From<io::Error>>(
+        &self,
+        kind: &str,
+        key: &Key,
+        fill: impl FnOnce(&Path) -> Result<(), E>,
+    ) -> Result<PathBuf, E> {
+        let entries = self.root.join(kind);
+        let entry = entries.join(key.hex());
+        if entry.is_dir() {
+            return Ok(entry);
+        }
+        let scratch = self.scratch()?;
+        let draft = scratch.path().join("entry");
+        fs::create_dir(&draft)?;
+        fill(&draft)?;
+        fs::create_dir_all(&entries)?;
+        match fs::rename(&draft, &entry) {
+            // If the entry is there all the same, another run has published it first.
+            Err(error) if !entry.is_dir() => Err(error.into()),
+            _ => Ok(entry),
+        }
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn an_entry_is_filled_once() {
+        let home = tempfile::tempdir().unwrap();
+        let cache = Cache::at(home.path()).unwrap();
+        let fill = |text| cache.folder("kind", &Key::new(), |dir| fs::write(dir.join("a"), text));
+        fill("first").unwrap();
+        assert_eq!(fs::read_to_string(fill("second").unwrap().join("a")).unwrap(), "first");
+    }
+
+    #[test]
+    fn a_failed_fill_publishes_nothing() {
+        let home = tempfile::tempdir().unwrap();
+        let cache = Cache::at(home.path()).unwrap();
+        let failed = cache.folder("kind", &Key::new(), |dir| {
+            fs::write(dir.join("half"), "")?;
+            Err(io::Error::other("failed"))
+        });
+        assert!(failed.is_err());
+        let entry = cache.folder("kind", &Key::new(), |_| io::Result::Ok(())).unwrap();
+        assert!(!entry.join("half").exists());
+    }
+}
