@@ -1,1 +1,20 @@
-//! bytecode
+//! Reads class files, and rewrites their methods to hold probes.
+//! Bytes go in and bytes come out: this crate knows no files, processes or Java source.
+
+mod bytes;
+mod class_file;
+mod code;
+pub mod descriptor;
+mod error;
+mod info;
+mod modified_utf8;
+pub mod opcode;
+mod pool;
+mod probes;
+
+pub use class_file::{Attribute, ClassFile, Member};
+pub use code::{Code, Edits, Handler, LineStart, Op};
+pub use error::ClassError;
+pub use info::{Catch, ClassInfo, FieldInfo, Instruction, MethodInfo, Operand};
+pub use pool::{MemberRef, Pool};
+pub use probes::{Probed, Probes, Site, SiteKind, instrument};

@@ -1,0 +1,42 @@
+//! The probe for exceptions that leave a method: one handler, after all the method's own,
+//! that reports the exception and throws it again.
+
+use super::method::Method;
+use crate::code::Op;
+use crate::error::Result;
+use crate::opcode::{ATHROW, DUP, INVOKESPECIAL, NEW};
+
+pub(super) fn insert(method: &mut Method) -> Result<()> {
+    let start = if method.id.name == "<init>" { after_super_call(method)? } else { Some(0) };
+    if let Some(start) = start.filter(|&start| start < method.code.ops().len()) {
+        let report = method.call("mendel.probe.Exits", "escaped", "(Ljava/lang/Throwable;)V")?;
+        method.edits.need_stack(2);
+        method.edits.catch_all(start, [Op::Plain(DUP), report, Op::Plain(ATHROW)]);
+    }
+    Ok(())
+}
+
+/// One frame cannot describe `this` both before and after `super(...)`, so the handler starts
+/// after it. Other languages choose among several such calls; those constructors get no handler.
+fn after_super_call(method: &Method) -> Result<Option<usize>> {
+    let mut awaiting_constructor = 0_usize;
+    let mut own_calls = Vec::new();
+    for (position, op) in method.code.ops().iter().enumerate() {
+        match *op {
+            Op::Pooled { opcode: NEW, .. } => awaiting_constructor += 1,
+            Op::Pooled { opcode: INVOKESPECIAL, index, .. }
+                if method.pool.member(index)?.name == "<init>" =>
+            {
+                match awaiting_constructor.checked_sub(1) {
+                    Some(fewer) => awaiting_constructor = fewer,
+                    None => own_calls.push(position),
+                }
+            }
+            _ => {}
+        }
+    }
+    Ok(match own_calls[..] {
+        [call] if !method.code.has_uninitialized_this_from(call + 1) => Some(call + 1),
+        _ => None,
+    })
+}

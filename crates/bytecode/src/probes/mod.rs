@@ -1,0 +1,14 @@
+//! The probe sets, one a file, and the pass that puts a choice of them into a class.
+//! They call the runtime in `worker/probe`.
+
+mod ambient;
+mod ambient_sources;
+mod calls;
+mod exits;
+mod instrument;
+mod lines;
+mod method;
+mod spill;
+
+pub use calls::{Site, SiteKind};
+pub use instrument::{Probed, Probes, instrument};
