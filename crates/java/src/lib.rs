@@ -1,6 +1,20 @@
 //! Java as plain data: source text, typed trees, run-time values and edits.
 //! Nothing here starts a process or reads a file.
 
+pub mod api;
+pub mod assertions;
+pub mod edit;
+pub mod imports;
+pub mod layout;
+pub mod lexer;
+pub mod patch;
 pub mod recording;
+mod shapes;
+pub mod source;
+pub mod spelling;
+pub mod stubs;
+pub mod syntax;
 pub mod tree;
 pub mod value;
+pub mod value_ops;
+pub mod writer;

@@ -1,0 +1,7 @@
+//! Prints new code for one file, in its style, and collects the imports that the code needs.
+
+mod assertions;
+mod names;
+mod values;
+
+pub use names::{Style, Writer};
