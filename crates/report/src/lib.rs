@@ -1,1 +1,25 @@
-//! report
+//! Turns results into text, JSON, Markdown and patches. Nothing here touches a file or a stream:
+//! text always carries its colours, and the stream that prints it drops them if it must.
+
+mod checkup;
+mod emphasis;
+mod git_patch;
+mod hunks;
+mod json;
+mod markdown;
+mod paths;
+mod report;
+pub mod style;
+mod summary;
+mod text;
+mod unpatched;
+mod wording;
+
+pub use checkup::{Check, Checkup, Status};
+pub use git_patch::git_patch;
+pub use json::json;
+pub use markdown::markdown;
+pub use paths::Paths;
+pub use report::{Delivery, Report};
+pub use text::{Detail, Text};
+pub use wording::{count, short_test_name};

@@ -1,0 +1,109 @@
+//! Line diffs over bytes. A line ends at a line feed and nowhere else, as it does for git,
+//! so the same hunks serve the screen and `git apply`.
+
+use std::ops::Range;
+
+use mendel_java::patch::FileUpdate;
+use similar::{Algorithm, DiffOp, DiffTag};
+
+use crate::paths::portable;
+
+/// The context that `git apply` and `patch` expect.
+pub(crate) const USUAL_CONTEXT: usize = 3;
+
+/// Changed lines that are close together, with their context.
+pub(crate) struct Hunk<'a> {
+    /// Line indexes, from 0.
+    pub old: Range<usize>,
+    pub new: Range<usize>,
+    pub runs: Vec<Run<'a>>,
+}
+
+/// Lines include their endings.
+pub(crate) enum Run<'a> {
+    Same(Vec<&'a [u8]>),
+    Changed { removed: Vec<&'a [u8]>, added: Vec<&'a [u8]> },
+}
+
+pub(crate) fn hunks<'a>(before: &'a [u8], after: &'a [u8], context: usize) -> Vec<Hunk<'a>> {
+    let lines = |text: &'a [u8]| text.split_inclusive(|&byte| byte == b'\n').collect::<Vec<_>>();
+    let (old, new) = (lines(before), lines(after));
+    let run = |operation: &DiffOp| match operation.as_tag_tuple() {
+        (DiffTag::Equal, same, _) => Run::Same(old[same].to_vec()),
+        (_, removed, added) => {
+            Run::Changed { removed: old[removed].to_vec(), added: new[added].to_vec() }
+        }
+    };
+    let operations = in_sequence(similar::capture_diff_slices(Algorithm::Myers, &old, &new));
+    let groups = similar::group_diff_ops(operations, context);
+    let hunk = |group: &Vec<DiffOp>| {
+        let (first, last) = (group.first()?, group.last()?);
+        Some(Hunk {
+            old: first.old_range().start..last.old_range().end,
+            new: first.new_range().start..last.new_range().end,
+            runs: group.iter().map(run).collect(),
+        })
+    };
+    groups.iter().filter_map(hunk).collect()
+}
+
+/// When `similar` slides an insertion or deletion, it leaves the position on the other side stale.
+/// Hunk headers need both, so they are counted afresh from the lengths.
+fn in_sequence(operations: Vec<DiffOp>) -> Vec<DiffOp> {
+    let (mut old_next, mut new_next) = (0, 0);
+    let placed = operations.into_iter().map(|operation| {
+        let (old_index, new_index) = (old_next, new_next);
+        let (old_len, new_len) = (operation.old_range().len(), operation.new_range().len());
+        (old_next, new_next) = (old_index + old_len, new_index + new_len);
+        match operation.tag() {
+            DiffTag::Equal => DiffOp::Equal { old_index, new_index, len: old_len },
+            _ => DiffOp::Replace { old_index, old_len, new_index, new_len },
+        }
+    });
+    placed.collect()
+}
+
+impl Hunk<'_> {
+    pub fn write_unified(&self, out: &mut Vec<u8>) {
+        out.extend(format!("@@ -{} +{} @@\n", extent(&self.old), extent(&self.new)).bytes());
+        for run in &self.runs {
+            match run {
+                Run::Same(lines) => write_lines(out, b' ', lines),
+                Run::Changed { removed, added } => {
+                    write_lines(out, b'-', removed);
+                    write_lines(out, b'+', added);
+                }
+            }
+        }
+    }
+}
+
+/// An empty range is named by the line before it.
+fn extent(lines: &Range<usize>) -> String {
+    format!("{},{}", lines.start + usize::from(!lines.is_empty()), lines.len())
+}
+
+fn write_lines(out: &mut Vec<u8>, sign: u8, lines: &[&[u8]]) {
+    for line in lines {
+        out.push(sign);
+        out.extend_from_slice(line);
+        if !line.ends_with(b"\n") {
+            out.extend_from_slice(b"\n\\ No newline at end of file\n");
+        }
+    }
+}
+
+/// A unified diff of the decoded text, with paths relative to the project's root.
+pub(crate) fn unified_text(updates: &[FileUpdate]) -> String {
+    let mut out = Vec::new();
+    for update in updates.iter().filter(|update| update.before_text != update.after_text) {
+        let path = portable(&update.path);
+        let end = if path.contains(' ') { "\t" } else { "" };
+        out.extend(format!("--- a/{path}{end}\n+++ b/{path}{end}\n").bytes());
+        let (before, after) = (update.before_text.as_bytes(), update.after_text.as_bytes());
+        for hunk in hunks(before, after, USUAL_CONTEXT) {
+            hunk.write_unified(&mut out);
+        }
+    }
+    String::from_utf8_lossy(&out).into_owned()
+}

@@ -1,0 +1,50 @@
+//! One group of repairs as text: its cause, its tests,
+//! the change in main code behind it and the diff of one candidate.
+
+use mendel_java::patch::PatchError;
+use mendel_repair::{Group, GroupKind, Repairs, Selection};
+
+use super::page::Page;
+use super::whole::Text;
+use crate::style::{FAINT, STRONG, WARNING, paint};
+use crate::wording::{list, one_line, test_label};
+
+const TESTS_NAMED: usize = 3;
+/// One adapted call is much like the next, but each expectation is the user's to judge.
+const CALL_HUNKS: usize = 6;
+const EXPECTATION_HUNKS: usize = 25;
+
+impl Text<'_> {
+    pub fn group(&self, repairs: &Repairs, shown: Selection) -> Result<String, PatchError> {
+        let mut page = Page::default();
+        let Some(group) = repairs.groups.get(shown.group) else { return Ok(page.finish()) };
+        page.blank();
+        page.line(paint(STRONG, format!("{}. {}", shown.group + 1, one_line(&group.title))));
+        self.group_facts(&mut page, repairs, group, shown.candidate);
+        self.main_changes(&mut page, &group.changes);
+        let hunks = if group.kind == GroupKind::Call { CALL_HUNKS } else { EXPECTATION_HUNKS };
+        self.repair_diff(&mut page, &repairs.updates(&[shown])?, self.at_most(hunks));
+        Ok(page.finish())
+    }
+
+    fn group_facts(&self, page: &mut Page, repairs: &Repairs, group: &Group, candidate: usize) {
+        let tests = group.tests.iter().filter_map(|&index| repairs.tests.get(index));
+        let names: Vec<String> = tests.map(test_label).collect();
+        if !names.is_empty() {
+            let names = list(&names, self.at_most(TESTS_NAMED));
+            page.indented(format!("{} {names}", paint(FAINT, "For")));
+        }
+        if !group.requires.is_empty() {
+            let numbers: Vec<String> = group.requires.iter().map(|g| (g + 1).to_string()).collect();
+            page.indented(paint(FAINT, format!("Only together with {}", numbers.join(", "))));
+        }
+        if let Some(why) = &group.choice {
+            page.indented(format!("{} {}", paint(WARNING, "Needs your choice:"), one_line(why)));
+        }
+        let total = group.candidates.len();
+        if let Some(shown) = group.candidates.get(candidate).filter(|_| total > 1) {
+            let label = paint(FAINT, format!("Candidate {} of {total}:", candidate + 1));
+            page.indented(format!("{label} {}", one_line(&shown.summary)));
+        }
+    }
+}

@@ -1,0 +1,10 @@
+//! The repair report for a terminal or a log.
+//! Its parts can be had one by one, so that a prompt can stand between them.
+
+mod code;
+mod failures;
+mod groups;
+mod page;
+mod whole;
+
+pub use whole::{Detail, Text};

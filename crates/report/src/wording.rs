@@ -1,0 +1,142 @@
+//! The words that the text and Markdown reports share,
+//! and the shortening of what is too long to read.
+
+use mendel_java::recording::Frame;
+use mendel_repair::{BrokenTest, GroupKind, Outcome};
+
+/// `1 test`, `3 tests`.
+pub fn count(number: usize, noun: &str) -> String {
+    format!("{number} {noun}{}", if number == 1 { "" } else { "s" })
+}
+
+/// `CartTest#adds` for `shop.CartTest#adds`.
+pub fn short_test_name(id: &str) -> &str {
+    let class = id.split('#').next().unwrap_or(id);
+    class.rfind('.').map_or(id, |dot| &id[dot + 1..])
+}
+
+pub(crate) fn test_label(test: &BrokenTest) -> String {
+    let name = short_test_name(&test.id);
+    test.module.as_ref().map_or_else(|| name.to_owned(), |module| format!("{name} ({module})"))
+}
+
+/// `a, b and 3 more`. One more than the limit is named, since that takes no more room.
+pub(crate) fn list(items: &[String], limit: usize) -> String {
+    if items.len().saturating_sub(1) <= limit {
+        items.join(", ")
+    } else {
+        format!("{} and {} more", items[..limit].join(", "), items.len() - limit)
+    }
+}
+
+/// A section's title and the sentence under it.
+pub(crate) fn kind_heading(kind: GroupKind) -> (&'static str, &'static str) {
+    match kind {
+        GroupKind::Call => (
+            "Adapted calls",
+            "These follow the changed API; the tests expect what they did before.",
+        ),
+        GroupKind::Expectation => (
+            "Changed expectations",
+            "These make the tests expect the new behaviour. Take them only if you meant it.",
+        ),
+    }
+}
+
+pub(crate) fn outcome_heading(outcome: Outcome) -> (&'static str, &'static str) {
+    match outcome {
+        Outcome::Repaired => ("Repaired", "These pass with their patch."),
+        Outcome::NeedsChoice => ("Needs a choice", "Only you can say whether the patch is right."),
+        Outcome::Regression => {
+            ("Regressions", "These look like faults in the change. Fix the main code.")
+        }
+        Outcome::Flaky => ("Flaky", "What these see differs from run to run."),
+        Outcome::OrderDependent => {
+            ("Order-dependent", "These fail only after other tests have run.")
+        }
+        Outcome::AlreadyFailing => ("Already failing", "These fail on the base as well."),
+        Outcome::NewTest => {
+            ("New tests", "You wrote or changed these, so they stand as your specification.")
+        }
+        Outcome::Inconclusive => ("Inconclusive", "The runs did not show why these fail."),
+        Outcome::Unrepaired => ("Unrepaired", "No repair that passes was found for these."),
+    }
+}
+
+pub(crate) fn outcome_count(outcome: Outcome, number: usize) -> String {
+    let words = match outcome {
+        Outcome::Regression => return count(number, "regression"),
+        Outcome::NewTest => return count(number, "new test"),
+        Outcome::Repaired => "with a repair",
+        Outcome::NeedsChoice => "with a repair that needs your choice",
+        Outcome::Flaky => "flaky",
+        Outcome::OrderDependent => "order-dependent",
+        Outcome::AlreadyFailing => "already failing",
+        Outcome::Inconclusive => "inconclusive",
+        Outcome::Unrepaired => "unrepaired",
+    };
+    format!("{number} {words}")
+}
+
+/// A frame as Java prints it.
+pub(crate) fn java_frame(frame: &Frame) -> String {
+    let source = match (&frame.file, frame.line) {
+        (Some(file), Some(line)) => format!("{file}:{line}"),
+        (Some(file), None) => file.clone(),
+        (None, _) => "Unknown Source".into(),
+    };
+    format!("{}.{}({source})", frame.class, frame.method)
+}
+
+/// Keeps about `head` and `tail` characters of a longer text, around an ellipsis.
+pub(crate) fn elide(text: &str, head: usize, tail: usize) -> String {
+    const WORTH_CUTTING: usize = 10;
+    let length = text.chars().count();
+    if length <= head + tail + WORTH_CUTTING {
+        return text.to_owned();
+    }
+    text.chars().take(head).chain(['…']).chain(text.chars().skip(length - tail)).collect()
+}
+
+/// Spells out control characters, which a terminal would hide or obey.
+pub(crate) fn visible(text: &str) -> String {
+    let mut shown = String::with_capacity(text.len());
+    for character in text.chars() {
+        if character.is_control() && character != '\t' {
+            shown.extend(character.escape_default());
+        } else {
+            shown.push(character);
+        }
+    }
+    shown
+}
+
+/// A message that may quote the program's values, as one line of bounded length.
+pub(crate) fn one_line(text: &str) -> String {
+    visible(&elide(text, 220, 60))
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_short_name_drops_only_the_package() {
+        assert_eq!(short_test_name("a.b.CartTest$Empty#adds"), "CartTest$Empty#adds");
+        assert_eq!(
+            short_test_name("CartTest#help(java.util.List)"),
+            "CartTest#help(java.util.List)"
+        );
+    }
+
+    #[test]
+    fn eliding_counts_characters_not_bytes() {
+        assert_eq!(elide(&"é".repeat(40), 2, 1), "éé…é");
+        assert_eq!(elide(&"é".repeat(13), 2, 1), "é".repeat(13));
+    }
+
+    #[test]
+    fn control_characters_are_spelled_out() {
+        assert_eq!(one_line("a\u{1b}[2J\nb\tc"), "a\\u{1b}[2J\\nb\tc");
+    }
+}

@@ -1,0 +1,6 @@
+//! The reports, from results built by hand.
+//! `INSTA_UPDATE=always cargo test -p mendel-report` refreshes the snapshots.
+
+mod fixture;
+mod git_apply;
+mod renderings;
