@@ -30,8 +30,18 @@ public final class Calls {
   private Calls() {}
 
   static void watch(List<String> watched, List<String> logged) {
+    if (!watched.isEmpty() || !logged.isEmpty()) {
+      rehearse();
+    }
     watchedSites = watched.isEmpty() ? Collections.emptySet() : new HashSet<>(watched);
     loggedSites = logged.isEmpty() ? Collections.emptySet() : new HashSet<>(logged);
+  }
+
+  /** Initializes the classes that take snapshots, which a probe on a full stack could not. */
+  private static void rehearse() {
+    Event event = new Event("", true, true);
+    event.addArgument(Collections.singletonMap("", new Object[] {new Object()}));
+    event.snapshotOperands();
   }
 
   static void drainInto(Map<String, Object> recording) {

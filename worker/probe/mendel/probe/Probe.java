@@ -13,7 +13,7 @@ public final class Probe {
 
   static {
     // A class whose initializer overflows the stack stays unusable, so none may wait for a probe.
-    watch(new ArrayList<>(), new ArrayList<>(), 0);
+    Muting.isMuted();
     drain();
   }
 
