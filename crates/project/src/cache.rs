@@ -31,7 +31,7 @@ impl Cache {
         fs::create_dir_all(root.join("scratch"))
             .and_then(|()| crate::platform::real_path(&root))
             .map(|root| Self { root })
-            .map_err(|source| ProjectError::UnusableCache { path: folder.to_owned(), source })
+            .map_err(|cause| ProjectError::UnusableCache { path: folder.to_owned(), cause })
     }
 
     pub fn root(&self) -> &Path {

@@ -2,28 +2,103 @@
 //! Each message names the input and says what to do about it.
 
 use std::io;
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
+
+pub type Result<T> = std::result::Result<T, ProjectError>;
 
 #[derive(Debug, thiserror::Error)]
 pub enum ProjectError {
     #[error("no JDK was found; install one (8 or later), and put it on the PATH or set JAVA_HOME")]
     NoJdk,
-    #[error("there is no JDK in {}; set JAVA_HOME to the folder that holds bin/javac", home.display())]
+    #[error("there is no JDK in {home}; set JAVA_HOME to the folder that holds bin/javac")]
     NotAJdk { home: PathBuf },
-    #[error(
-        "{} is a Java runtime without javac; install a full JDK and set JAVA_HOME to it",
-        home.display()
-    )]
+    #[error("{home} is a Java runtime without javac; install a full JDK and set JAVA_HOME to it")]
     NoCompiler { home: PathBuf },
-    #[error("the JDK in {} is version {version}; set JAVA_HOME to JDK 8 or later", home.display())]
+    #[error("the JDK in {home} is version {version}; set JAVA_HOME to JDK 8 or later")]
     JdkTooOld { home: PathBuf, version: String },
+    #[error(
+        "the project is written for Java {release}, but the JDK is {major}; set JAVA_HOME to JDK {release} or later"
+    )]
+    ReleaseTooNew { release: u32, major: u32 },
+
     #[error("this user has no cache folder; set MENDEL_CACHE to a writable folder")]
     NoCacheFolder,
+    #[error("cannot use {path} as the cache ({cause}); set MENDEL_CACHE to a writable folder")]
+    UnusableCache { path: PathBuf, cause: io::Error },
+
+    #[error("there is no folder {path}; check the value of {option}")]
+    NoSuchFolder { path: PathBuf, option: &'static str },
     #[error(
-        "cannot use {} as the cache ({source}); set MENDEL_CACHE to a writable folder",
-        path.display()
+        "{path} is outside the project in {root}; use -C to name a folder that holds all sources"
     )]
-    UnusableCache { path: PathBuf, source: io::Error },
+    OutsideProject { path: PathBuf, root: PathBuf },
+    #[error("the classpath names {path}, which does not exist; correct --classpath")]
+    NoSuchClasspathEntry { path: PathBuf },
+    #[error(
+        "there is no pom.xml in {dir} or above it; run Mendel inside a Maven project, or give --classpath to do without a build tool"
+    )]
+    NoBuildFile { dir: PathBuf },
+    #[error(
+        "{dir} is a Gradle project, and Mendel cannot read those yet; give the jars that its tests need with --classpath"
+    )]
+    Gradle { dir: PathBuf },
+    #[error(
+        "the pattern of test classes `{pattern}` is not understood ({reason}); simplify it in the Surefire configuration"
+    )]
+    BadTestPattern { pattern: String, reason: String },
+
+    #[error(
+        "git is not on the PATH; install it, or name a folder that holds the old code with --base"
+    )]
+    NoGit,
+    #[error(
+        "{root} has no git history to compare with; commit the working version before you change it, or name a folder that holds the old code with --base"
+    )]
+    NoHistory { root: PathBuf },
+    #[error(
+        "the repository has a single commit and no changes, so there is nothing to compare; change the code first, or name a folder that holds the old code with --base"
+    )]
+    NothingToCompare,
+    #[error(
+        "this shallow clone does not reach back to `{revision}`; run `git fetch --unshallow` (in GitHub Actions, check out with `fetch-depth: 0`), or name another --base"
+    )]
+    ShallowClone { revision: String },
+    #[error(
+        "`{base}` is neither a git revision nor a folder; give --base a commit, branch, tag or folder that holds the old code"
+    )]
+    NoSuchBase { base: String },
+    #[error(
+        "the base `{base}` holds none of this project's sources; give --base a revision or folder with the same layout as {root}"
+    )]
+    EmptyBase { base: String, root: PathBuf },
+    #[error(
+        "the base `{base}` is the project itself; give --base a folder that holds the old code"
+    )]
+    BaseIsProject { base: String },
+    #[error("`git {command}` failed; check that it works in the project's folder:\n{message}")]
+    Git { command: String, message: String },
+
+    #[error(
+        "Maven is not on the PATH, and the project has no working mvnw; install Maven, or give --classpath to do without it"
+    )]
+    NoMaven,
+    #[error(
+        "Maven could not read {what}:\n{message}\nMake `mvn test-compile` work there, or give --classpath to do without Maven."
+    )]
+    Maven { what: String, message: String },
+    #[error(
+        "the tests need {coordinate} to run, and it could not be fetched; add that jar to the test classpath\n{reason}"
+    )]
+    NoLauncher { coordinate: String, reason: String },
+
+    #[error("cannot run {program} ({cause}); check that it is installed and executable")]
+    CannotRun { program: PathBuf, cause: io::Error },
+    #[error("cannot read or write {path} ({cause}); check its permissions and the free space")]
+    File { path: PathBuf, cause: io::Error },
+    #[error(
+        "cannot write to the cache ({0}); free some space, or set MENDEL_CACHE to another folder"
+    )]
+    Cache(io::Error),
     #[error("cancelled")]
     Cancelled,
 }
@@ -31,6 +106,36 @@ pub enum ProjectError {
 impl ProjectError {
     /// Whether the command line or the configuration is at fault, rather than the project.
     pub fn is_usage(&self) -> bool {
-        false
+        matches!(
+            self,
+            Self::NoSuchFolder { .. }
+                | Self::OutsideProject { .. }
+                | Self::NoSuchClasspathEntry { .. }
+                | Self::NoBuildFile { .. }
+                | Self::Gradle { .. }
+                | Self::NoHistory { .. }
+                | Self::NothingToCompare
+                | Self::ShallowClone { .. }
+                | Self::NoSuchBase { .. }
+                | Self::EmptyBase { .. }
+                | Self::BaseIsProject { .. }
+        )
+    }
+}
+
+impl From<io::Error> for ProjectError {
+    fn from(cause: io::Error) -> Self {
+        Self::Cache(cause)
+    }
+}
+
+/// Names the file that an I/O error is about.
+pub trait At<T> {
+    fn at(self, path: &Path) -> Result<T>;
+}
+
+impl<T, E: Into<io::Error>> At<T> for std::result::Result<T, E> {
+    fn at(self, path: &Path) -> Result<T> {
+        self.map_err(|cause| ProjectError::File { path: path.to_owned(), cause: cause.into() })
     }
 }

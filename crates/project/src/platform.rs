@@ -4,11 +4,84 @@
 use std::io;
 use std::path::{Path, PathBuf};
 
+pub use system::*;
+
 /// The absolute path without links, in a form that Java and git accept.
 pub fn real_path(path: &Path) -> io::Result<PathBuf> {
     let real = path.canonicalize()?;
-    let without_verbatim_prefix = real.to_str().and_then(|text| text.strip_prefix(r"\\?\"));
-    Ok(without_verbatim_prefix
-        .filter(|rest| !rest.starts_with("UNC"))
-        .map_or(real.clone(), Into::into))
+    let plain = real.to_str().and_then(|text| text.strip_prefix(r"\\?\"));
+    Ok(plain.filter(|rest| !rest.starts_with("UNC")).map_or_else(|| real.clone(), PathBuf::from))
+}
+
+#[cfg(unix)]
+mod system {
+    use std::ffi::OsStr;
+    use std::fs::{self, Metadata, Permissions};
+    use std::io;
+    use std::os::unix::ffi::OsStrExt;
+    use std::os::unix::fs::PermissionsExt;
+    use std::os::unix::process::CommandExt;
+    use std::path::{Path, PathBuf};
+    use std::process::{Child, Command};
+
+    use rustix::process::{Pid, Signal, kill_process_group};
+
+    pub fn path_from_bytes(bytes: &[u8]) -> PathBuf {
+        OsStr::from_bytes(bytes).into()
+    }
+
+    pub fn is_executable(metadata: &Metadata) -> bool {
+        metadata.permissions().mode() & 0o100 != 0
+    }
+
+    /// Gives a file or folder the permissions of a fresh checkout.
+    pub fn reset_permissions(path: &Path, executable: bool) -> io::Result<()> {
+        fs::set_permissions(path, Permissions::from_mode(if executable { 0o755 } else { 0o644 }))
+    }
+
+    pub fn make_link(target: &Path, link: &Path) -> io::Result<()> {
+        std::os::unix::fs::symlink(target, link)
+    }
+
+    pub fn start_own_group(command: &mut Command) {
+        command.process_group(0);
+    }
+
+    /// Kills a child that has its own group, and all that it started.
+    pub fn kill_group(child: &mut Child) -> io::Result<()> {
+        Ok(kill_process_group(Pid::from_child(child), Signal::KILL)?)
+    }
+}
+
+#[cfg(windows)]
+mod system {
+    use std::fs::{self, Metadata};
+    use std::io;
+    use std::path::{Path, PathBuf};
+    use std::process::{Child, Command};
+
+    pub fn path_from_bytes(bytes: &[u8]) -> PathBuf {
+        String::from_utf8_lossy(bytes).into_owned().into()
+    }
+
+    pub fn is_executable(_metadata: &Metadata) -> bool {
+        false
+    }
+
+    pub fn reset_permissions(path: &Path, _executable: bool) -> io::Result<()> {
+        let mut permissions = fs::metadata(path)?.permissions();
+        permissions.set_readonly(false);
+        fs::set_permissions(path, permissions)
+    }
+
+    pub fn make_link(target: &Path, link: &Path) -> io::Result<()> {
+        std::os::windows::fs::symlink_file(target, link)
+    }
+
+    pub fn start_own_group(_command: &mut Command) {}
+
+    pub fn kill_group(child: &mut Child) -> io::Result<()> {
+        Command::new("taskkill").args(["/T", "/F", "/PID", &child.id().to_string()]).output()?;
+        Ok(())
+    }
 }

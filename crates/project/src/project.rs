@@ -1,0 +1,162 @@
+//! A project as the rest of Mendel sees it: two revisions, each ready to be compiled.
+//! Opening one is cheap; files are read and build tools run when a side is asked for.
+
+use std::fs;
+use std::path::{Path, PathBuf};
+
+use crate::cache::Cache;
+use crate::control::Cancel;
+use crate::error::{At, ProjectError, Result};
+use crate::jdk::Jdk;
+use crate::layout::Layout;
+use crate::maven::invocation::Maven;
+use crate::model::{Build, Module};
+use crate::paths::normalize;
+use crate::plain::PlainLayout;
+use crate::platform::real_path;
+use crate::revision::base::{Base, Origin};
+use crate::revision::pair::Revisions;
+use crate::revision::snapshot::{self, Snapshot};
+use crate::settings::Settings;
+use crate::side::metadata;
+use crate::side::mirror::mirror;
+use crate::side::place::{Place, Side};
+use crate::tool::Tool;
+use crate::{launcher, maven};
+
+#[derive(Debug)]
+pub struct Project {
+    revisions: Revisions,
+    jvm_args: Vec<String>,
+    place: Place,
+    cache: Cache,
+    jdk: Jdk,
+}
+
+impl Project {
+    /// Finds the project around `settings.dir`, and holds a place in the cache until it is dropped.
+    pub fn open(settings: Settings, cache: &Cache, jdk: &Jdk) -> Result<Self> {
+        let dir = real_path(&Path::new(".").join(&settings.dir)).ok().filter(|dir| dir.is_dir());
+        let dir = dir.ok_or(ProjectError::NoSuchFolder { path: settings.dir, option: "-C" })?;
+        let tool = Tool::detect(&dir, settings.plain.as_ref())?;
+        Ok(Self {
+            place: Place::take(cache, tool.root())?,
+            revisions: Revisions::new(tool, settings.base, &dir, cache.root())?,
+            jvm_args: settings.jvm_args,
+            cache: cache.clone(),
+            jdk: jdk.clone(),
+        })
+    }
+
+    /// The user's folder, which Mendel only reads.
+    pub fn root(&self) -> &Path {
+        self.revisions.tool.root()
+    }
+
+    pub fn layout(&self) -> Layout {
+        self.revisions.tool.layout()
+    }
+
+    /// The root relative to git's top level; empty outside a repository.
+    pub fn path_in_repository(&self) -> PathBuf {
+        self.revisions
+            .repository
+            .as_ref()
+            .map(|repository| repository.prefix.clone())
+            .unwrap_or_default()
+    }
+
+    pub fn base(&self) -> Result<Base> {
+        Ok(self.revisions.base(&Cancel::default())?.0.clone())
+    }
+
+    /// Copies the working tree into the cache and describes its build. Every call starts afresh:
+    /// the output folders hold the processed resources and no classes of an earlier compilation.
+    pub fn new_side(&self, cancel: &Cancel) -> Result<Build> {
+        self.side(Side::New, self.revisions.working(cancel)?, "HEAD", cancel)
+    }
+
+    /// The same for the base. It comes second, so that it finds the build tool's answer for the
+    /// new side in the cache and, as a rule, needs no call of its own.
+    pub fn old_side(&self, _new: &Build, cancel: &Cancel) -> Result<Build> {
+        let revision = match &self.revisions.base(cancel)?.1 {
+            Origin::Commit(commit) => commit,
+            Origin::Folder(_) => "HEAD",
+        };
+        self.side(Side::Old, self.revisions.old(&self.place, cancel)?, revision, cancel)
+    }
+
+    /// The files that were added, removed or edited since the base, sorted and relative to the root.
+    pub fn changed_files(&self, cancel: &Cancel) -> Result<Vec<PathBuf>> {
+        Ok(snapshot::differences(
+            self.revisions.old(&self.place, cancel)?,
+            self.revisions.working(cancel)?,
+        ))
+    }
+
+    /// A file as the base has it, whatever has happened in the copy since.
+    pub fn old_bytes(&self, relative: &Path) -> Option<Vec<u8>> {
+        self.revisions.old(&self.place, &Cancel::default()).ok()?.get(relative)?.bytes()
+    }
+
+    fn side(&self, side: Side, files: &Snapshot, revision: &str, cancel: &Cancel) -> Result<Build> {
+        let repository = self.revisions.repository.as_ref();
+        // The copy keeps the folder's name and its depth in the repository, since builds use both.
+        let name = repository.map_or(self.root(), |repository| &repository.top).file_name();
+        let top = self.place.side(side).join(name.unwrap_or_default());
+        let root = normalize(&top.join(self.path_in_repository()));
+        match repository.and_then(|repository| Some((repository, repository.commit(revision)?))) {
+            Some((repository, commit)) => metadata::write(&top, repository, &commit, cancel)?,
+            None => metadata::remove(&top)?,
+        }
+        let mut modules = match &self.revisions.tool {
+            Tool::Plain(plain) => vec![self.plain_module(plain, files, &root, cancel)?],
+            Tool::Maven(reactor) => {
+                let what = match side {
+                    Side::New => format!("the project in {}", self.root().display()),
+                    Side::Old => format!("the project as of `{}`", self.base()?.label),
+                };
+                let (place, cache, jdk) = (&self.place, &self.cache, &self.jdk);
+                maven::job::Job {
+                    reactor,
+                    files,
+                    root: &root,
+                    side,
+                    place,
+                    cache,
+                    jdk,
+                    what,
+                    cancel,
+                }
+                .modules()?
+            }
+        };
+        for module in &mut modules {
+            module.test_run.jvm_args.extend_from_slice(&self.jvm_args);
+            for folder in [&module.main_output, &module.test_output, &module.test_run.working_dir] {
+                if folder.starts_with(&root) {
+                    fs::create_dir_all(folder).at(folder)?;
+                }
+            }
+        }
+        Ok(Build { root, modules })
+    }
+
+    fn plain_module(
+        &self,
+        plain: &PlainLayout,
+        files: &Snapshot,
+        root: &Path,
+        cancel: &Cancel,
+    ) -> Result<Module> {
+        mirror(&plain.with_outputs(files), root, cancel)?;
+        let mut module = plain.module(root, self.revisions.working(cancel)?, &self.jdk)?;
+        let repository = maven::invocation::usual_local_repository();
+        let added =
+            launcher::missing_jars(&module.test_run.classpath, repository.as_deref(), |wanted| {
+                Maven::installed(&self.cache, &self.jdk, cancel)?.fetch(wanted, None)
+            })?;
+        module.test_run.classpath.extend(added);
+        Ok(module)
+    }
+}

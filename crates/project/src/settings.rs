@@ -1,0 +1,30 @@
+//! What the user says about a project, on the command line or in its configuration.
+//! Relative paths start at `Settings::dir`.
+
+use std::path::PathBuf;
+
+#[derive(Clone, Debug, Default)]
+pub struct Settings {
+    /// The project's root, or a folder inside it.
+    pub dir: PathBuf,
+    /// A git revision or a folder. `None` lets Mendel pick a revision.
+    pub base: Option<String>,
+    /// If given, no build tool runs.
+    pub plain: Option<Plain>,
+    /// For the JVMs that run tests, after the arguments that the build gives them.
+    pub jvm_args: Vec<String>,
+}
+
+/// A project without a build tool.
+#[derive(Clone, Debug, Default)]
+pub struct Plain {
+    /// Jars, folders of classes, and `folder/*` for all the jars in a folder.
+    pub classpath: Vec<PathBuf>,
+    /// Empty for `src/main/java`.
+    pub main_src: Vec<PathBuf>,
+    /// Empty for `src/test/java`.
+    pub test_src: Vec<PathBuf>,
+    pub release: Option<u32>,
+    /// `None` for UTF-8.
+    pub encoding: Option<String>,
+}

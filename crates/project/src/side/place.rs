@@ -1,0 +1,58 @@
+//! A project's own folder in the cache, held by one run at a time.
+//! Its path is the same from run to run, so that copies and compiled classes can be reused.
+
+use std::fs::{self, File, TryLockError};
+use std::path::{Path, PathBuf};
+
+use crate::cache::Cache;
+use crate::error::{At, Result};
+use crate::key::Key;
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Side {
+    New,
+    Old,
+}
+
+#[derive(Debug)]
+pub struct Place {
+    folder: PathBuf,
+    /// The system releases the lock when the process ends, however it ends.
+    _lock: File,
+}
+
+impl Place {
+    /// Takes the first of the project's places that no other run holds.
+    pub fn take(cache: &Cache, root: &Path) -> Result<Self> {
+        let project = Key::new().path(root).hex();
+        let mut slot = 0;
+        loop {
+            let folder = cache.root().join("projects").join(format!("{project}-{slot}"));
+            fs::create_dir_all(&folder).at(&folder)?;
+            let lock = File::create(folder.join("lock")).at(&folder)?;
+            match lock.try_lock() {
+                Ok(()) => return Ok(Self { folder, _lock: lock }),
+                Err(TryLockError::WouldBlock) => slot += 1,
+                Err(TryLockError::Error(error)) => return Err(error).at(&folder),
+            }
+        }
+    }
+
+    /// The two folders' paths have the same length, so one can replace the other inside any file.
+    pub fn side(&self, side: Side) -> PathBuf {
+        self.folder.join(match side {
+            Side::New => "new",
+            Side::Old => "old",
+        })
+    }
+
+    /// An empty folder for the base's files as git wrote them.
+    pub fn fresh_store(&self) -> Result<PathBuf> {
+        let store = self.folder.join("base");
+        if store.exists() {
+            fs::remove_dir_all(&store).at(&store)?;
+        }
+        fs::create_dir(&store).at(&store)?;
+        Ok(store)
+    }
+}
