@@ -51,11 +51,11 @@ impl Cache {
         key: &Key,
         fill: impl FnOnce(&Path) -> Result<(), E>,
     ) -> Result<PathBuf, E> {
-        let entries = self.root.join(kind);
-        let entry = entries.join(key.hex());
-        if entry.is_dir() {
+        if let Some(entry) = self.existing(kind, key) {
             return Ok(entry);
         }
+        let entries = self.root.join(kind);
+        let entry = entries.join(key.hex());
         let scratch = self.scratch()?;
         let draft = scratch.path().join("entry");
         fs::create_dir(&draft)?;
@@ -66,6 +66,17 @@ impl Cache {
             Err(error) if !entry.is_dir() => Err(error.into()),
             _ => Ok(entry),
         }
+    }
+
+    /// The folder for this key, if it has been filled.
+    pub fn existing(&self, kind: &str, key: &Key) -> Option<PathBuf> {
+        Some(self.root.join(kind).join(key.hex())).filter(|entry| entry.is_dir())
+    }
+
+    /// Withdraws an entry that no other run can be using, by one rename.
+    pub(crate) fn discard(&self, kind: &str, key: &Key) -> io::Result<()> {
+        let Some(entry) = self.existing(kind, key) else { return Ok(()) };
+        fs::rename(entry, self.scratch()?.path().join("entry"))
     }
 }
 

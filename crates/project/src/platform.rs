@@ -43,6 +43,16 @@ mod system {
         std::os::unix::fs::symlink(target, link)
     }
 
+    /// A command for a shell script, which need not be marked as executable.
+    pub fn script(path: &Path) -> Command {
+        if fs::metadata(path).is_ok_and(|metadata| is_executable(&metadata)) {
+            return Command::new(path);
+        }
+        let mut command = Command::new("sh");
+        command.arg(path);
+        command
+    }
+
     pub fn start_own_group(command: &mut Command) {
         command.process_group(0);
     }
@@ -76,6 +86,10 @@ mod system {
 
     pub fn make_link(target: &Path, link: &Path) -> io::Result<()> {
         std::os::windows::fs::symlink_file(target, link)
+    }
+
+    pub fn script(path: &Path) -> Command {
+        Command::new(path.with_extension("cmd"))
     }
 
     pub fn start_own_group(_command: &mut Command) {}

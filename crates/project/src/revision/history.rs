@@ -5,7 +5,7 @@ use std::collections::BTreeSet;
 use std::path::{Path, PathBuf};
 
 use super::git::{self, Repository};
-use super::snapshot::{self, Content, Entry, Snapshot};
+use super::snapshot::{self, Entry, Snapshot};
 use crate::control::Cancel;
 use crate::error::{At, Result};
 use crate::paths::slashed;
@@ -62,11 +62,9 @@ impl History<'_> {
             .into_iter()
             .partition(|blob| blob.mode != SUBMODULE_MODE && suspects.contains(&blob.path));
         // The index only knows that a file was touched; its id tells whether it was changed.
-        let (files, mut different): (Vec<_>, Vec<_>) = suspected.into_iter().partition(|blob| {
-            self.working
-                .get(&blob.path)
-                .is_some_and(|entry| !matches!(entry.content, Content::Link(_)))
-        });
+        let (files, mut different): (Vec<_>, Vec<_>) = suspected
+            .into_iter()
+            .partition(|blob| self.working.get(&blob.path).is_some_and(|entry| !entry.is_link()));
         let ids = self.working_ids(&files)?;
         for (index, blob) in files.into_iter().enumerate() {
             if ids.get(index) == Some(&blob.id) { same.push(blob) } else { different.push(blob) }

@@ -75,6 +75,10 @@ impl Entry {
         }
     }
 
+    pub fn is_link(&self) -> bool {
+        matches!(self.content, Content::Link(_))
+    }
+
     /// The file's content; `None` for a link.
     pub fn bytes(&self) -> Option<Vec<u8>> {
         match &self.content {
@@ -92,7 +96,7 @@ pub fn hash_file(path: &Path) -> io::Result<blake3::Hash> {
 /// The entries inside a folder.
 pub fn under<'a>(
     snapshot: &'a Snapshot,
-    folder: &'a Path,
+    folder: &Path,
 ) -> impl Iterator<Item = (&'a PathBuf, &'a Entry)> {
     snapshot.range(folder.to_owned()..).take_while(move |(path, _)| path.starts_with(folder))
 }

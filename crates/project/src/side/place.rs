@@ -14,6 +14,16 @@ pub enum Side {
     Old,
 }
 
+impl Side {
+    /// The names have the same length, so one can replace the other even inside a binary file.
+    pub fn name(self) -> &'static str {
+        match self {
+            Self::New => "new",
+            Self::Old => "old",
+        }
+    }
+}
+
 #[derive(Debug)]
 pub struct Place {
     folder: PathBuf,
@@ -38,12 +48,13 @@ impl Place {
         }
     }
 
-    /// The two folders' paths have the same length, so one can replace the other inside any file.
+    /// The folder's name, which is unlikely to occur anywhere but in a path through it.
+    pub fn name(&self) -> String {
+        self.folder.file_name().unwrap_or_default().to_string_lossy().into_owned()
+    }
+
     pub fn side(&self, side: Side) -> PathBuf {
-        self.folder.join(match side {
-            Side::New => "new",
-            Side::Old => "old",
-        })
+        self.folder.join(side.name())
     }
 
     /// An empty folder for the base's files as git wrote them.
