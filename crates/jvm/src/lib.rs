@@ -1,5 +1,18 @@
 //! Worker processes and their protocol: compile Java, export its trees, run its tests.
 
+mod compile;
+mod error;
+mod process;
 mod results;
+mod run;
+mod toolchain;
+mod workers;
 
+pub use compile::{
+    CompileError, CompileRequest, Compiled, Source, compilation_key, install_classes,
+    uninstall_classes,
+};
+pub use error::JvmError;
 pub use results::{Selector, TestId, TestResult, Verdict};
+pub use run::{RunRequest, Runner, RunnerSpec};
+pub use workers::Workers;

@@ -1,0 +1,14 @@
+//! Compiling Java on warm workers: errors, typed trees, and class files cached by content.
+//! No user class is ever run here, apart from annotation processors.
+
+mod cached;
+mod install;
+mod offsets;
+mod pool;
+mod request;
+mod wire;
+
+pub use cached::compilation_key;
+pub use install::{install_classes, uninstall_classes};
+pub(crate) use pool::Pool;
+pub use request::{CompileError, CompileRequest, Compiled, Source};
