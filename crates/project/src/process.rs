@@ -59,3 +59,25 @@ fn content(mut file: File) -> io::Result<Vec<u8>> {
     file.read_to_end(&mut bytes)?;
     Ok(bytes)
 }
+
+#[cfg(all(test, unix))]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn cancelling_kills_the_tool_and_what_it_started() {
+        let folder = tempfile::tempdir().unwrap();
+        let (pipe, cancel) = (folder.path().join("pipe"), Cancel::default());
+        assert!(Command::new("mkfifo").arg(&pipe).status().unwrap().success());
+        let mut shell = Command::new("sh");
+        shell.args(["-c", "(sleep 30; echo survived) > pipe & wait"]).current_dir(folder.path());
+        thread::scope(|scope| {
+            let running = scope.spawn(|| run(&mut shell, &[], &cancel));
+            // The pipe opens once the grandchild runs, and ends once that is gone.
+            let reader = File::open(&pipe).unwrap();
+            cancel.cancel();
+            assert_eq!(io::read_to_string(reader).unwrap(), "");
+            assert!(matches!(running.join().unwrap(), Err(ProjectError::Cancelled)));
+        });
+    }
+}

@@ -212,8 +212,9 @@ fn printed(output: &Output) -> String {
 }
 
 fn blames_a_plugin(message: &str) -> bool {
+    let hopeless = ["goal on project", "requires Maven version", "could not be resolved"];
     message.contains("Failed to execute goal")
-        && !message.contains("Failed to execute goal on project")
+        && !hopeless.iter().any(|cause| message.contains(cause))
 }
 
 fn failed(log: &str) -> ProjectError {

@@ -13,8 +13,11 @@ pub fn assemble(description: &Description, module: &MavenModule, jdk: &Jdk) -> R
     let compiler = Compiler { description, module, jdk };
     let test_run = surefire::test_run(description, module);
     test_run.class_filter()?;
-    let test_resources =
-        Resource::of(module).into_iter().filter(|resource| resource.code == Code::Test);
+    // A build may pick a licence from the module's own folder, which is no home of test data.
+    let is_test_data = |resource: &Resource| {
+        resource.code == Code::Test && !module.dir.starts_with(&resource.source)
+    };
+    let test_resources = Resource::of(module).into_iter().filter(is_test_data);
     let namesakes = description.modules.iter().filter(|other| other.artifact == module.artifact);
     Ok(Module {
         name: match namesakes.count() {
