@@ -90,7 +90,7 @@ final class Compilation {
     for (CompilationUnitTree unit : units) {
       Source source = sources.get(unit.getSourceFile().toUri());
       if (source != null && source.wantsTree) {
-        trees.add(new TreeExport(task, unit).export(source.index, source.text.length()));
+        trees.add(new TreeExport(task, unit, source.text).export(source.index));
       }
     }
     if (errors.isEmpty() && request.flag("generate")) {

@@ -24,12 +24,13 @@ import javax.lang.model.util.Types;
 final class Symbols {
   private static final int NONE = -1;
 
+  private static final String STRING = "\"(?:\\\\.|[^\"\\\\])*\"";
+  private static final String ANNOTATIONS =
+      "(?:@[\\w.$]+(?:\\((?:" + STRING + "|[^\")])*\\))?[ ,]?)+";
+
   /** Type annotations, and the number of a captured wildcard, which differs between runs. */
   private static final Pattern NOISE =
-      Pattern.compile(
-          " ?(?:@[\\w.$]+(?:\\((?:\"(?:\\\\.|[^\"\\\\])*\"|[^\")])*\\))?[ ,]?)+(?=\\[)"
-              + "|(?:@[\\w.$]+(?:\\((?:\"(?:\\\\.|[^\"\\\\])*\"|[^\")])*\\))?[ ,]?)+"
-              + "|(?<=capture)#\\d+");
+      Pattern.compile(" " + ANNOTATIONS + "(?=\\[)|" + ANNOTATIONS + "|(?<=capture)#\\d+");
 
   final List<Map<String, Object>> described = new ArrayList<>();
   private final Map<Element, Integer> indexes = new IdentityHashMap<>();
@@ -71,11 +72,12 @@ final class Symbols {
   /** Like {@link #indexOf}, and notes what a class extends or a method overrides. */
   int declare(Element element) {
     int index = indexOf(element);
-    if (index == NONE) {
+    TypeElement owner = classAround(element);
+    boolean isClass = element instanceof TypeElement;
+    // In a class that javac gave up on, a declaration has no symbol or a stand-in.
+    if (index == NONE || owner == null || !(isClass || element instanceof ExecutableElement)) {
       return NONE;
     }
-    boolean isClass = element instanceof TypeElement;
-    TypeElement owner = classAround(element);
     List<String> names = new ArrayList<>();
     for (TypeElement supertype : supertypes(owner, new LinkedHashSet<>())) {
       if (isClass || overridesIn(supertype, (ExecutableElement) element, owner)) {

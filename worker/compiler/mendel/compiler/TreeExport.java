@@ -32,6 +32,7 @@ final class TreeExport {
   private static final int COLUMNS = 8;
 
   private final CompilationUnitTree unit;
+  private final String text;
   private final Trees trees;
   private final SourcePositions positions;
   private final Symbols symbols;
@@ -40,15 +41,16 @@ final class TreeExport {
   private int[] rows = new int[1024 * COLUMNS];
   private int count;
 
-  TreeExport(JavacTask task, CompilationUnitTree unit) {
+  TreeExport(JavacTask task, CompilationUnitTree unit, String text) {
+    this.text = text;
     this.unit = unit;
     this.trees = Trees.instance(task);
     this.positions = trees.getSourcePositions();
     this.symbols = new Symbols(task.getElements(), task.getTypes());
   }
 
-  Map<String, Object> export(int source, int length) {
-    add(new Child("", new TreePath(unit), 0, length), NONE);
+  Map<String, Object> export(int source) {
+    add(new Child("", new TreePath(unit), 0, text.length()), NONE);
     Map<String, Object> tree = Message.of("source", source, "strings", strings.keySet());
     tree.put("rows", Arrays.copyOf(rows, count * COLUMNS));
     tree.put("literals", literals);
@@ -92,7 +94,8 @@ final class TreeExport {
             (role, held) -> {
               Tree tree = withoutImpliedName(parent, held);
               if (seen.add(tree) && hasText(tree) && !isRepeated(parent, role, tree, children)) {
-                children.add(new Child(role, new TreePath(path, tree), start(tree), end(tree)));
+                children.add(
+                    new Child(role, new TreePath(path, tree), start(parent, tree), end(tree)));
               }
             });
     Collections.sort(children);
@@ -150,6 +153,18 @@ final class TreeExport {
     return start >= 0 && end(tree) > start;
   }
 
+  /** javac lets the body of an enum constant start at the constant's name. */
+  private int start(Tree parent, Tree child) {
+    if (!(parent instanceof NewClassTree && child instanceof ClassTree)) {
+      return start(child);
+    }
+    int from = Math.max(start(parent), start(child));
+    for (Tree argument : ((NewClassTree) parent).getArguments()) {
+      from = Math.max(from, end(argument));
+    }
+    return Math.max(from, text.indexOf('{', from));
+  }
+
   private int start(Tree tree) {
     return (int) positions.getStartPosition(unit, tree);
   }
@@ -158,12 +173,8 @@ final class TreeExport {
     return (int) positions.getEndPosition(unit, tree);
   }
 
-  private int intern(String text) {
-    if (text == null) {
-      return NONE;
-    }
-    strings.putIfAbsent(text, strings.size());
-    return strings.get(text);
+  private int intern(String string) {
+    return string == null ? NONE : strings.computeIfAbsent(string, unused -> strings.size());
   }
 
   private static final class Child implements Comparable<Child> {

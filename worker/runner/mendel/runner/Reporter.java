@@ -51,6 +51,10 @@ public final class Reporter {
     channel.send("planned", "nodes", rows);
   }
 
+  public void discardRecording() {
+    Probe.drain();
+  }
+
   public void started(Node node) {
     printed.set(0);
     threads.put(node.number, Thread.currentThread());

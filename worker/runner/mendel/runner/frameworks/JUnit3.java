@@ -1,5 +1,6 @@
 package mendel.runner.frameworks;
 
+import java.lang.reflect.Constructor;
 import java.lang.reflect.InvocationTargetException;
 import java.lang.reflect.Method;
 import java.util.ArrayDeque;
@@ -10,8 +11,11 @@ import java.util.IdentityHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
 import junit.extensions.TestDecorator;
 import junit.framework.AssertionFailedError;
+import junit.framework.Protectable;
 import junit.framework.Test;
 import junit.framework.TestCase;
 import junit.framework.TestResult;
@@ -26,6 +30,8 @@ import mendel.runner.TestName;
 
 /** Runs test cases and {@code suite()} methods, with nothing newer than JUnit 3.8. */
 public final class JUnit3 implements ClassFramework {
+  private static final Pattern UNMADE_CASE = Pattern.compile("Exception in constructor: (\\S+)");
+
   private final Frameworks frameworks;
 
   public JUnit3(Frameworks frameworks) {
@@ -36,10 +42,33 @@ public final class JUnit3 implements ClassFramework {
   public Runnable plan(Class<?> type, Root root, Node parent) throws Throwable {
     Method suite = TestClasses.suiteMethod(type);
     try {
-      Test test = suite == null ? new TestSuite(type) : (Test) suite.invoke(null);
+      Test test =
+          suite == null
+              ? new TestSuite(type.asSubclass(TestCase.class))
+              : (Test) suite.invoke(null);
+      if (suite != null) {
+        // What one class's constructors did must not count against the others in the suite.
+        frameworks.reporter.discardRecording();
+      }
       return new Run(root, parent).plan(test, parent);
     } catch (InvocationTargetException inSuiteMethod) {
       throw inSuiteMethod.getCause();
+    }
+  }
+
+  private static void construct(TestName test) throws ReflectiveOperationException {
+    Constructor<?> constructor =
+        TestSuite.getTestConstructor(TestClasses.find(test.className).asSubclass(TestCase.class));
+    constructor.newInstance(
+        Collections.nCopies(constructor.getParameterCount(), test.method).toArray());
+  }
+
+  private static Throwable thrownBy(Protectable action) {
+    try {
+      action.protect();
+      return null;
+    } catch (Throwable thrown) {
+      return thrown;
     }
   }
 
@@ -63,13 +92,8 @@ public final class JUnit3 implements ClassFramework {
 
     Runnable plan(Test test, Node parent) throws Throwable {
       if (test instanceof TestCase) {
-        Node node = admit((TestCase) test, parent);
-        if (node == null) {
-          declined.add(test);
-          return () -> {};
-        }
-        note(test, node, parent);
-        return () -> test.run(this);
+        boolean isWarning = test.getClass().getName().startsWith("junit.framework.TestSuite$");
+        return isWarning ? planWarning((TestCase) test, parent) : planCase((TestCase) test, parent);
       }
       Node group = Node.group(root, className(test, parent));
       note(test, group, parent);
@@ -111,19 +135,37 @@ public final class JUnit3 implements ClassFramework {
       return name != null && TestClasses.find(name) != null ? name : parent.className();
     }
 
-    private Node admit(TestCase test, Node parent) {
-      if (!test.getClass().getName().startsWith("junit.framework.TestSuite$")) {
-        String label = test.getName() == null ? "runTest" : test.getName();
-        return frameworks.admit(root, new TestName(test.getClass().getName(), label));
+    private Runnable planCase(TestCase test, Node parent) {
+      String label = test.getName() == null ? "runTest" : test.getName();
+      Node node = frameworks.admit(root, new TestName(test.getClass().getName(), label));
+      if (node == null) {
+        declined.add(test);
+        return () -> {};
       }
-      // JUnit puts a case that always fails in the place of those that it could not make.
-      try {
-        test.runBare();
-        return null;
-      } catch (Throwable warning) {
-        boolean isEmptyClass = String.valueOf(warning.getMessage()).startsWith("No tests found");
-        return isEmptyClass ? null : root.admit(parent.className(), "");
+      note(test, node, parent);
+      return () -> test.run(this);
+    }
+
+    /** JUnit puts a case that always fails in the place of those that it could not make. */
+    private Runnable planWarning(TestCase standIn, Node parent) {
+      Throwable warning = thrownBy(standIn::runBare);
+      String words = warning == null ? "" : String.valueOf(warning.getMessage());
+      Matcher unmade = UNMADE_CASE.matcher(words);
+      String method = unmade.lookingAt() ? unmade.group(1) : "";
+      TestName name = new TestName(parent.className(), method);
+      Node node = words.startsWith("No tests found") ? null : frameworks.admit(root, name);
+      if (node == null) {
+        declined.add(standIn);
+        return () -> {};
       }
+      note(standIn, node, parent);
+      return () -> {
+        reporter.started(node);
+        // JUnit kept only the text of the exception, so the constructor is asked again.
+        Throwable real = method.isEmpty() ? null : thrownBy(() -> construct(name));
+        reporter.failed(
+            node, real instanceof InvocationTargetException ? real.getCause() : warning);
+      };
     }
 
     private void note(Test test, Node node, Node parent) {
