@@ -8,8 +8,9 @@ use regex::bytes::{Captures, Regex};
 use walkdir::WalkDir;
 
 use super::description::{Code, Description};
+use super::inputs;
 use super::plugins::COMPILER;
-use super::{inputs, resources};
+use super::resources::{self, Resource};
 use crate::cache::Cache;
 use crate::error::{At, ProjectError, Result};
 use crate::key::Key;
@@ -45,8 +46,9 @@ impl Answers<'_> {
         let outline = self.description_in(&self.cache.existing(OUTLINES, &self.build_key)?).ok()?;
         let entry = self.cache.existing(ANSWERS, &self.key(&outline))?;
         let answer = self.load(&entry).ok()?;
-        (fs::read_to_string(entry.join(STAMPS)).ok()? == self.stamps(&answer.description))
-            .then_some(answer)
+        (fs::read_to_string(entry.join(STAMPS)).ok()?
+            == self.stamps(&answer.description, &answer.generated))
+        .then_some(answer)
     }
 
     /// Stores what Maven has just reported, with what it left in the copy.
@@ -61,9 +63,10 @@ impl Answers<'_> {
             .folder(OUTLINES, &self.build_key, |draft| fs::write(draft.join(DESCRIPTION), &json))?;
         let entry = self.cache.folder(ANSWERS, &key, |draft| {
             fs::write(draft.join(DESCRIPTION), &json)?;
-            fs::write(draft.join(STAMPS), self.stamps(&description))?;
+            let generated = self.generated(&description)?;
+            fs::write(draft.join(STAMPS), self.stamps(&description, &generated))?;
             fs::create_dir(draft.join(GENERATED))?;
-            for (path, entry) in self.generated(&description)? {
+            for (path, entry) in generated {
                 mirror::write(&draft.join(GENERATED).join(path), &outward.moved_entry(entry))?;
             }
             Ok::<_, ProjectError>(())
@@ -75,8 +78,17 @@ impl Answers<'_> {
         inputs::full_key(&self.build_key, description, self.files, self.root)
     }
 
-    fn stamps(&self, description: &Description) -> String {
+    /// What is known to matter only once Maven has run: the jars that it chose, and unfiltered
+    /// resources that did not come out as plain copies.
+    fn stamps(&self, description: &Description, generated: &Snapshot) -> String {
         let mut key = Key::new();
+        for resource in description.modules.iter().flat_map(Resource::of) {
+            for (_, entry, copy) in resource.files(self.files, self.root) {
+                if generated.contains_key(&copy) {
+                    key.bytes(entry.hash.as_bytes());
+                }
+            }
+        }
         for file in description.files().filter(|file| !file.starts_with(self.root)) {
             key.stamp(file);
         }

@@ -34,7 +34,10 @@ pub struct MavenModule {
     pub dir: PathBuf,
     /// Its own pom, then its ancestors.
     pub poms: Vec<PathBuf>,
-    /// The effective pom, of which only `build` is filled in.
+    /// The `build` part of the effective pom, with all its plugins.
+    #[serde(deserialize_with = "parse_xml")]
+    pub declared: Element,
+    /// The same after the build, with the resources that plugins have added.
     #[serde(deserialize_with = "parse_xml")]
     pub model: Element,
     /// With those that plugins have set.

@@ -49,7 +49,7 @@ impl<'a> Execution<'a> {
         goal: &str,
         phase: &str,
     ) -> Vec<Self> {
-        let plugins = module.model.items("build/plugins").iter();
+        let plugins = module.declared.items("build/plugins").iter();
         let declared = plugins
             .filter(|found| found.value("artifactId") == Some(plugin))
             .flat_map(|found| found.items("executions"));
@@ -153,7 +153,7 @@ pub fn described(
         format!("<project><build><plugins><plugin>{plugin}</plugin></plugins></build></project>");
     let module = MavenModule {
         dir: dir.to_owned(),
-        model: Element::parse(&model).unwrap(),
+        declared: Element::parse(&model).unwrap(),
         properties: properties.iter().map(|&(name, value)| (name.into(), value.into())).collect(),
         main_roots: vec!["src/main/java".into()],
         test_roots: vec!["src/test/java".into()],

@@ -27,8 +27,6 @@ const EXTENSION_CLASS: &str = "mendel.maven.Describer";
 
 const EXTENSION_PATH: &str = "maven.ext.class.path";
 const FAIL_ON_ERROR: &str = "maven.compiler.failOnError";
-/// The properties that Mendel gives Maven, and tests must not see.
-pub const OWN_PROPERTIES: [&str; 2] = [EXTENSION_PATH, FAIL_ON_ERROR];
 
 /// The last phase before tests are compiled.
 const LAST_PHASE: &str = "process-test-resources";
@@ -159,7 +157,7 @@ impl<'a> Maven<'a> {
             if !output.status.success() {
                 let home = self.home.display();
                 return Err(failed(&format!(
-                    "Mendel needs Maven 3.6 to 3.9, and cannot work with the one in {home}.\n{}",
+                    "Mendel cannot work with the Maven in {home}; use Maven 3.9.\n{}",
                     printed(&output)
                 )));
             }

@@ -8,7 +8,6 @@ use std::path::PathBuf;
 use super::arguments;
 use super::description::{Code, Dependency, Description, MavenModule};
 use super::execution::Execution;
-use super::invocation::OWN_PROPERTIES;
 use super::plugins::SUREFIRE;
 use super::xml::Element;
 use crate::model::TestRun;
@@ -148,11 +147,9 @@ fn jvm_arguments(run: &Execution) -> Vec<String> {
     let mut properties = pairs(run, run.items("systemProperties"));
     properties.extend(parse_properties(&read_named_file(run, "systemPropertiesFile")));
     properties.extend(pairs(run, run.items("systemPropertyVariables")));
-    let from_user = run
-        .description
-        .user_properties
-        .iter()
-        .filter(|(name, _)| !OWN_PROPERTIES.contains(&name.as_str()));
+    // Properties that configure Maven itself include those that Mendel has given it.
+    let is_mavens = |name: &str| name.starts_with("maven.") || name.starts_with("session.");
+    let from_user = run.description.user_properties.iter().filter(|(name, _)| !is_mavens(name));
     properties.extend(from_user.map(|(name, value)| (name.clone(), value.clone())));
     properties.insert("basedir".to_owned(), run.module.dir.display().to_string());
     properties

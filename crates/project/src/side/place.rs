@@ -28,7 +28,7 @@ impl Side {
 pub struct Place {
     folder: PathBuf,
     /// The system releases the lock when the process ends, however it ends.
-    _lock: File,
+    lock: File,
 }
 
 impl Place {
@@ -41,7 +41,7 @@ impl Place {
             fs::create_dir_all(&folder).at(&folder)?;
             let lock = File::create(folder.join("lock")).at(&folder)?;
             match lock.try_lock() {
-                Ok(()) => return Ok(Self { folder, _lock: lock }),
+                Ok(()) => return Ok(Self { folder, lock }),
                 Err(TryLockError::WouldBlock) => slot += 1,
                 Err(TryLockError::Error(error)) => return Err(error).at(&folder),
             }
@@ -65,5 +65,14 @@ impl Place {
         }
         fs::create_dir(&store).at(&store)?;
         Ok(store)
+    }
+}
+
+impl Drop for Place {
+    fn drop(&mut self) {
+        // Closing is not enough: a child that another thread is just starting shares the file.
+        if let Err(error) = self.lock.unlock() {
+            tracing::debug!("cannot unlock {}: {error}", self.folder.display());
+        }
     }
 }

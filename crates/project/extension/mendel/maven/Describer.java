@@ -2,6 +2,7 @@ package mendel.maven;
 
 import java.io.IOException;
 import java.io.Reader;
+import java.io.StringReader;
 import java.io.StringWriter;
 import java.nio.charset.StandardCharsets;
 import java.nio.file.Files;
@@ -21,16 +22,17 @@ import javax.inject.Singleton;
 import org.apache.maven.eventspy.AbstractEventSpy;
 import org.apache.maven.execution.ExecutionEvent;
 import org.apache.maven.execution.MavenSession;
-import org.apache.maven.model.Build;
 import org.apache.maven.model.Model;
 import org.apache.maven.model.Plugin;
 import org.apache.maven.model.PluginExecution;
+import org.apache.maven.model.io.xpp3.MavenXpp3Reader;
 import org.apache.maven.model.io.xpp3.MavenXpp3Writer;
 import org.apache.maven.plugin.MojoExecution;
 import org.apache.maven.project.DependencyResolutionException;
 import org.apache.maven.project.MavenProject;
 import org.apache.maven.project.ProjectDependenciesResolver;
 import org.codehaus.plexus.util.xml.Xpp3Dom;
+import org.codehaus.plexus.util.xml.pull.XmlPullParserException;
 import org.eclipse.aether.RepositoryException;
 import org.eclipse.aether.RepositorySystem;
 
@@ -48,7 +50,7 @@ public final class Describer extends AbstractEventSpy {
   private final Provider<RepositorySystem> repositories;
   private final Path exchange = Paths.get(System.getenv("MENDEL_EXCHANGE"));
   private final Properties request = new Properties();
-  private final Map<String, List<Plugin>> declaredPlugins = new HashMap<>();
+  private final Map<String, String> declaredBuilds = new HashMap<>();
   private final List<Object> executed = Collections.synchronizedList(new ArrayList<>());
 
   @Inject
@@ -69,7 +71,9 @@ public final class Describer extends AbstractEventSpy {
       try (Reader reader = Files.newBufferedReader(exchange.resolve("request.properties"))) {
         request.load(reader);
       }
-      session.getProjects().forEach(this::prune);
+      for (MavenProject project : session.getProjects()) {
+        prune(project);
+      }
     } else if (step.getType() == ExecutionEvent.Type.MojoStarted) {
       MojoExecution mojo = step.getMojoExecution();
       PluginExecution declared = mojo.getPlugin().getExecutionsAsMap().get(mojo.getExecutionId());
@@ -83,21 +87,23 @@ public final class Describer extends AbstractEventSpy {
         && !session.getResult().hasExceptions()) {
       try {
         write("answer.json", Json.text(answer(session)));
-      } catch (DependencyResolutionException | RepositoryException | RuntimeException e) {
-        write("failure.txt", e instanceof RuntimeException ? e.toString() : e.getMessage());
+      } catch (DependencyResolutionException
+          | RepositoryException
+          | XmlPullParserException
+          | RuntimeException e) {
+        write("failure.txt", explanation(e));
       }
     }
   }
 
-  private void prune(MavenProject project) {
-    List<Plugin> declared = new ArrayList<>();
+  private void prune(MavenProject project) throws IOException {
+    // Kept as text, since in Maven 4 a clone of the model follows later changes.
+    declaredBuilds.put(project.getId(), buildSection(project));
     for (Plugin plugin : project.getBuildPlugins()) {
-      declared.add(plugin.clone());
       boolean unwanted = listed("skippedPlugins").contains(plugin.getArtifactId());
       plugin.getExecutions().removeIf(execution -> unwanted || skipsItself(execution));
       plugin.flushExecutionMap();
     }
-    declaredPlugins.put(project.getId(), declared);
     // Maven offers a module's output folders to the plugins of its siblings only after these.
     project.addLifecyclePhase("compile");
     project.addLifecyclePhase("test-compile");
@@ -111,7 +117,10 @@ public final class Describer extends AbstractEventSpy {
   }
 
   private Object answer(MavenSession session)
-      throws DependencyResolutionException, RepositoryException, IOException {
+      throws DependencyResolutionException,
+          RepositoryException,
+          IOException,
+          XmlPullParserException {
     Resolver resolver = new Resolver(session, projects.get(), repositories.get());
     List<String> wantedJars = listed("jars");
     if (!wantedJars.isEmpty()) {
@@ -135,30 +144,60 @@ public final class Describer extends AbstractEventSpy {
   }
 
   private Object module(MavenProject project, Resolver resolver)
-      throws DependencyResolutionException, RepositoryException, IOException {
-    List<Plugin> plugins = declaredPlugins.get(project.getId());
+      throws DependencyResolutionException,
+          RepositoryException,
+          IOException,
+          XmlPullParserException {
+    String declared = declaredBuilds.get(project.getId());
+    List<Plugin> plugins =
+        new MavenXpp3Reader().read(new StringReader(declared), false).getBuild().getPlugins();
     List<Object> poms = new ArrayList<>();
     for (MavenProject link = project; link != null; link = link.getParent()) {
       poms.add(link.getFile() == null ? resolver.installedPom(link) : link.getFile());
     }
+    return Json.object(
+        "group",
+        project.getGroupId(),
+        "artifact",
+        project.getArtifactId(),
+        "dir",
+        project.getBasedir(),
+        "poms",
+        poms,
+        "declared",
+        declared,
+        "model",
+        buildSection(project),
+        "properties",
+        project.getProperties(),
+        "main_roots",
+        project.getCompileSourceRoots(),
+        "test_roots",
+        project.getTestCompileSourceRoots(),
+        "dependencies",
+        resolver.dependencies(project),
+        "tool_jars",
+        resolver.toolJars(project, plugins, listed("skippedGroups")));
+  }
+
+  private static String buildSection(MavenProject project) throws IOException {
     Model model = new Model();
-    Build build = project.getBuild().clone();
-    build.setPlugins(plugins);
-    build.setPluginManagement(null);
-    model.setBuild(build);
+    model.setBuild(project.getBuild().clone());
     StringWriter xml = new StringWriter();
     new MavenXpp3Writer().write(xml, model);
-    return Json.object(
-        "group", project.getGroupId(),
-        "artifact", project.getArtifactId(),
-        "dir", project.getBasedir(),
-        "poms", poms,
-        "model", xml,
-        "properties", project.getProperties(),
-        "main_roots", project.getCompileSourceRoots(),
-        "test_roots", project.getTestCompileSourceRoots(),
-        "dependencies", resolver.dependencies(project),
-        "tool_jars", resolver.toolJars(project, plugins, listed("skippedGroups")));
+    return xml.toString();
+  }
+
+  /** The resolver names what it lacks at the top, and the reason at the bottom. */
+  private static String explanation(Exception failure) {
+    Throwable cause = failure;
+    while (cause.getCause() != null) {
+      cause = cause.getCause();
+    }
+    String summary =
+        failure instanceof RuntimeException ? failure.toString() : failure.getMessage();
+    String reason = String.valueOf(cause.getMessage());
+    return summary.contains(reason) ? summary : summary + "\n" + reason;
   }
 
   private List<String> listed(String key) {
