@@ -9,7 +9,8 @@ use mendel_java::recording::{Frame, Recording, Thrown};
 pub struct TestId {
     /// A binary name, so `pkg.Outer$Inner` for a nested class.
     pub class: String,
-    /// Empty when a class failed before its tests could be listed.
+    /// Empty when a class failed before its tests could be listed, or after they had all run.
+    /// As a selector, such an id stands for all tests of the class.
     pub method: String,
 }
 

@@ -2,15 +2,14 @@
 //! another is started only when all have been busy for longer than a start takes.
 
 use std::fs;
-use std::process::Command;
 use std::sync::{Arc, Condvar, Mutex, MutexGuard, PoisonError};
 use std::time::{Duration, Instant};
 
 use super::wire::{self, Answer};
 use super::{CompileRequest, Compiled, Source};
 use crate::error::JvmError;
-use crate::process::{Worker, joined};
-use crate::toolchain::{JAVAC_JVM_FLAGS, Toolchain};
+use crate::process::Worker;
+use crate::toolchain::Toolchain;
 
 /// About what a new compiler needs for its first file.
 const PATIENCE: Duration = Duration::from_millis(700);
@@ -61,7 +60,7 @@ impl Pool {
         let warm = self.reserve();
         let was_cold = warm.is_none();
         let outcome = warm
-            .map_or_else(|| self.start(), Ok)
+            .map_or_else(|| self.toolchain.start_compiler(), Ok)
             .and_then(|worker| Ok((self.ask(&worker, request)?, worker)));
         let mut slots = self.slots();
         slots.busy -= 1;
@@ -93,21 +92,6 @@ impl Pool {
         }
     }
 
-    fn start(&self) -> Result<Worker, JvmError> {
-        let toolchain = &self.toolchain;
-        let mut classpath = vec![toolchain.classes()?.worker];
-        classpath.extend(toolchain.tools_jar());
-        let mut java = Command::new(toolchain.jdk.java());
-        java.args(JAVAC_JVM_FLAGS).arg("-cp").arg(joined(&classpath)?);
-        // A crash report or a processor's stray file must not land in the user's project.
-        java.arg("mendel.compiler.CompilerMain").current_dir(toolchain.cache.root());
-        let worker = Worker::start(java, &toolchain.cancel)?;
-        match worker.greeting()? {
-            Some(Answer::Ready {}) => Ok(worker),
-            _ => Err(toolchain.unusable(worker.process.last_words())),
-        }
-    }
-
     fn ask(&self, worker: &Worker, request: &CompileRequest) -> Result<Compiled, JvmError> {
         let start = Instant::now();
         let scratch = self.toolchain.cache.scratch()?;
@@ -120,9 +104,7 @@ impl Pool {
                 Err(JvmError::OptionsRefused { options: request.options.clone(), words })
             }
             Some(Answer::Crashed { words }) => Err(JvmError::CompilerCrashed { words }),
-            Some(Answer::Ready {}) | None => {
-                Err(JvmError::CompilerCrashed { words: worker.process.last_words() })
-            }
+            None => Err(JvmError::CompilerCrashed { words: worker.process.last_words() }),
         }
     }
 

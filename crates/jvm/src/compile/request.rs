@@ -16,6 +16,7 @@ pub struct Source {
     pub text: Arc<str>,
 }
 
+/// Paths on the class path, in options and for the output are absolute.
 #[derive(Clone, Debug, Default)]
 pub struct CompileRequest {
     pub sources: Vec<Source>,

@@ -17,7 +17,6 @@ const COLUMNS: usize = 8;
 #[derive(Deserialize)]
 #[serde(rename_all = "snake_case")]
 pub(super) enum Answer {
-    Ready {},
     Compiled(WireCompiled),
     Refused { words: String },
     Crashed { words: String },
@@ -38,7 +37,7 @@ struct WireError {
     position: i64,
     line: u32,
     code: String,
-    message: String,
+    words: String,
 }
 
 #[derive(Deserialize)]
@@ -115,7 +114,7 @@ impl WireError {
             position,
             line: self.line,
             code: self.code,
-            message: self.message,
+            message: self.words,
         }
     }
 }

@@ -16,7 +16,7 @@ use super::events::Event;
 use crate::compile::{CompileRequest, Source};
 use crate::error::JvmError;
 use crate::process::{Process, Worker, joined, launch_classpath};
-use crate::toolchain::adapter_source;
+use crate::toolchain::{WORKER_OPTIONS, adapter_source};
 use crate::workers::Workers;
 
 /// What one test may write to standard output and error.
@@ -47,6 +47,9 @@ impl Starting {
             if !entry.exists() && entry.extension().is_none() {
                 fs::create_dir_all(entry)?;
             }
+        }
+        if spec.run.working_dir.starts_with(toolchain.cache.root()) {
+            fs::create_dir_all(&spec.run.working_dir)?;
         }
         classpath.push(classes.worker);
         let mut boot = OsString::from("-Xbootclasspath/a:");
@@ -124,7 +127,7 @@ fn adapters(
                 .map(|(path, text)| Source { path: path.into(), text: text.into() })
                 .collect(),
             classpath,
-            options: vec!["-proc:none".to_owned(), "-XDstringConcat=inline".to_owned()],
+            options: WORKER_OPTIONS.map(str::to_owned).into(),
             output: Some(folder.to_owned()),
             trees: Vec::new(),
         })?;

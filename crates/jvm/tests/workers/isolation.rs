@@ -1,5 +1,8 @@
 //! What a test sees of its JVM, and what one request leaves to the next.
 
+use mendel_java::value::JavaString;
+use mendel_jvm::Verdict;
+
 use crate::support::{JUNIT4, JUNIT5, Suite, jdks};
 
 const IMPORTS: &str = "import java.util.*; import org.junit.*; import static org.junit.Assert.*;";
@@ -27,6 +30,17 @@ fn a_fresh_loader_resets_statics_and_the_jvms_settings_are_restored() {
         let mut running = suite.start();
         running.check(&["Dirty"], &["Dirty#a passed"]);
         running.check(&["Dirty"], &["Dirty#a passed"]);
+    }
+}
+
+#[test]
+fn a_failures_message_arrives_unit_for_unit() {
+    let class = r#"public class Odd { @Test public void a() { fail("\0\"é😀\ud800"); } }"#;
+    let expected = JavaString("\0\"é😀".encode_utf16().chain([0xd800]).collect());
+    for workers in jdks() {
+        let results = Suite::new(workers, JUNIT4, IMPORTS, &[class]).start().results(&["Odd"]);
+        let Verdict::Failed(thrown) = &results[0].verdict else { panic!("{results:?}") };
+        assert_eq!(thrown.message.as_ref(), Some(&expected));
     }
 }
 

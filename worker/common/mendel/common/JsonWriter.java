@@ -22,7 +22,7 @@ final class JsonWriter {
       for (Map.Entry<?, ?> entry : ((Map<?, ?>) value).entrySet()) {
         string((String) entry.getKey());
         out.append(':');
-        value(entry.getValue());
+        value(spelled(entry.getKey(), entry.getValue()));
         out.append(',');
       }
       close('}');
@@ -42,6 +42,22 @@ final class JsonWriter {
     } else {
       out.append(value);
     }
+  }
+
+  /**
+   * UTF-8 cannot carry a lone surrogate. In the fields that hold a program's own strings, such a
+   * string travels as its code units; elsewhere the surrogate becomes a question mark.
+   */
+  private static Object spelled(Object field, Object value) {
+    if (value instanceof String && (field.equals("text") || field.equals("message"))) {
+      String text = (String) value;
+      for (int i = 0; i < text.length(); i += Character.charCount(text.codePointAt(i))) {
+        if (Character.getType(text.codePointAt(i)) == Character.SURROGATE) {
+          return text.chars().toArray();
+        }
+      }
+    }
+    return value;
   }
 
   private void close(char bracket) {

@@ -112,7 +112,7 @@ final class Compilation {
     error.put("position", diagnostic.getPosition());
     error.put("line", Math.max(0, diagnostic.getLineNumber()));
     error.put("code", String.valueOf(diagnostic.getCode()));
-    error.put("message", diagnostic.getMessage(Locale.ROOT));
+    error.put("words", diagnostic.getMessage(Locale.ROOT));
     errors.add(error);
   }
 

@@ -13,9 +13,7 @@ final class Constants {
       return Message.of("kind", "null");
     }
     if (value instanceof String) {
-      String text = (String) value;
-      boolean hasSurrogate = text.chars().anyMatch(unit -> Character.isSurrogate((char) unit));
-      return Message.of("kind", "string", "text", hasSurrogate ? text.chars().toArray() : text);
+      return Message.of("kind", "string", "text", value);
     }
     if (value instanceof Character) {
       return Message.of("kind", "char", "value", (int) (Character) value);

@@ -93,7 +93,8 @@ final class TreeExport {
             parent,
             (role, held) -> {
               Tree tree = withoutImpliedName(parent, held);
-              if (seen.add(tree) && hasText(tree) && !isRepeated(parent, role, tree, children)) {
+              boolean isWritten = hasText(tree) && !isAddedMember(parent, role, tree);
+              if (isWritten && seen.add(tree) && !isRepeated(parent, role, tree, children)) {
                 children.add(
                     new Child(role, new TreePath(path, tree), start(parent, tree), end(tree)));
               }
@@ -150,7 +151,17 @@ final class TreeExport {
 
   private boolean hasText(Tree tree) {
     int start = start(tree);
-    return start >= 0 && end(tree) > start;
+    return start >= 0 && end(tree) > start && end(tree) <= text.length();
+  }
+
+  /** A processor that adds members lends them the place of an annotation or of a field's name. */
+  private boolean isAddedMember(Tree parent, String role, Tree child) {
+    if (!(parent instanceof ClassTree && role.equals("members"))) {
+      return false;
+    }
+    String written = text.substring(start(child), end(child));
+    return end(child) <= end(((ClassTree) parent).getModifiers())
+        || child instanceof MethodTree && !written.contains("(") && !written.contains("{");
   }
 
   /** javac lets the body of an enum constant start at the constant's name. */
