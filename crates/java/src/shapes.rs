@@ -17,6 +17,31 @@ impl<'a> Node<'a> {
         self.is("IDENTIFIER") || self.is("MEMBER_SELECT")
     }
 
+    /// Whether it names a field, local or parameter.
+    pub fn is_variable(self) -> bool {
+        let is_keyword = matches!(self.name(), "this" | "super" | "class");
+        self.is_name() && !is_keyword && self.symbol().is_some_and(|symbol| symbol.is_variable())
+    }
+
+    /// The items of an array initializer, or of a call such as `List.of` that is given them all.
+    pub fn listed_items(self) -> Option<Vec<Self>> {
+        if self.is("NEW_ARRAY") {
+            return self.child("dimensions").is_none().then(|| self.list("initializers"));
+        }
+        let method = self.symbol().filter(|_| self.is("METHOD_INVOCATION"))?;
+        let result = method.erased_type.as_deref()?;
+        let makes_collection =
+            ["List", "Set", "Map", "Collection", "[]"].iter().any(|end| result.ends_with(end));
+        let is_factory =
+            ["of", "singleton", "empty"].iter().any(|start| method.name.starts_with(start));
+        let arguments = self.arguments();
+        let passes_array =
+            method.is_varargs && matches!(*arguments, [only] if only.type_name().ends_with(']'));
+        let lists_items = method.has_modifier("static")
+            && (is_factory || (method.is_varargs && method.parameters.len() == 1));
+        (makes_collection && lists_items && !passes_array).then_some(arguments)
+    }
+
     /// Whether it is a statement other than a block, or declares a field.
     pub fn is_statement(self) -> bool {
         let is_field = self.is("VARIABLE") && self.role() == "members";

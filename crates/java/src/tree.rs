@@ -55,6 +55,6 @@ pub struct Symbol {
     pub constant: Option<Value>,
     /// For a method declared in this file, the classes whose method it overrides.
     pub overrides: Vec<String>,
-    /// For a class declared in this file, all its superclasses and interfaces.
+    /// For a class, all its superclasses and interfaces.
     pub supertypes: Vec<String>,
 }

@@ -74,6 +74,23 @@ impl Value {
         }
     }
 
+    /// The run-time class of anything but null and arrays.
+    pub fn exact_class(&self) -> Option<TypeName> {
+        let simple = match self {
+            Self::Boolean { .. } => "Boolean",
+            Self::Char { .. } => "Character",
+            Self::Byte { .. } => "Byte",
+            Self::Short { .. } => "Short",
+            Self::Int { .. } => "Integer",
+            Self::Long { .. } => "Long",
+            Self::Float { .. } => "Float",
+            Self::Double { .. } => "Double",
+            Self::String { .. } => "String",
+            _ => return self.class().cloned(),
+        };
+        Some(TypeName::public(&format!("java.lang.{simple}")))
+    }
+
     pub fn negated(&self) -> Option<Self> {
         Some(match self {
             Self::Int { value } => Self::Int { value: value.wrapping_neg() },
@@ -124,6 +141,10 @@ impl Value {
                 if number.as_integer().is_some() =>
             {
                 number.as_integer() == Some(i64::from(*value))
+            }
+            (Self::Class { class: a }, Self::Class { class: b }) => a.binary == b.binary,
+            (Self::Enum { class: a, name }, Self::Enum { class: b, name: other }) => {
+                a.binary == b.binary && name == other
             }
             (Self::Map { entries: a, .. }, Self::Map { entries: b, .. }) => {
                 a.len() == b.len()

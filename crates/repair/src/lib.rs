@@ -1,3 +1,26 @@
 //! Finds the tests that a change broke, says why, and repairs those that are out of date.
+//! The pipeline: survey, triage, propose, validate, confirm, group.
 
+mod blame;
+mod calls;
+mod confirm;
+mod error;
+mod exception;
+mod expectation;
+mod filter;
+mod groups;
+mod job;
+mod lab;
+mod module;
+mod old_side;
+pub mod probed;
+mod proposal;
 pub mod result;
+mod scene;
+mod search;
+mod sharing;
+mod survey;
+mod triage;
+
+pub use error::RepairError;
+pub use job::{Job, Options, repair};

@@ -25,11 +25,20 @@ pub struct Writer<'a> {
     pub style: Style<'a>,
     /// Whether it is static, and its name.
     imports: RefCell<BTreeSet<(bool, String)>>,
+    /// Classes that the file names but is about to lose, whose simple names are free again.
+    leaving: BTreeSet<&'a str>,
 }
 
 impl<'a> Writer<'a> {
     pub fn new(unit: &'a Unit, style: Style<'a>) -> Self {
-        Self { unit, style, imports: RefCell::default() }
+        Self { unit, style, imports: RefCell::default(), leaving: BTreeSet::new() }
+    }
+
+    /// A writer for the file as it will be once it names none of the classes that are gone.
+    pub fn without_classes(self, is_gone: impl Fn(&str) -> bool) -> Self {
+        let classes =
+            self.unit.nodes().filter_map(Node::symbol).map(|symbol| symbol.class.as_str());
+        Self { leaving: classes.filter(|class| is_gone(class)).collect(), ..self }
     }
 
     /// `edits` together with the imports that were needed for them.
@@ -150,7 +159,7 @@ impl<'a> Writer<'a> {
             uses.filter(|node| !node.is("MEMBER_SELECT") || node.role() == "qualifiedIdentifier");
         unqualified
             .filter_map(Node::symbol)
-            .find(|symbol| symbol.is_class())
+            .find(|symbol| symbol.is_class() && !self.leaving.contains(symbol.class.as_str()))
             .map(|symbol| symbol.class.as_str())
     }
 

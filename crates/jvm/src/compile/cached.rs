@@ -9,13 +9,13 @@ use mendel_java::source::SourceText;
 use mendel_project::{Build, Compilation, Jdk, Key};
 use walkdir::WalkDir;
 
-use super::{CompileError, CompileRequest, Source, install_classes, uninstall_classes};
+use super::{CompileError, CompileRequest, Compiled, Source, install_classes, uninstall_classes};
 use crate::error::JvmError;
 use crate::workers::Workers;
 
 /// Why no entry was published.
 enum Unfilled {
-    Errors(Vec<CompileError>),
+    Rejected(Compiled),
     Failure(JvmError),
 }
 
@@ -36,8 +36,9 @@ impl Workers {
             }
             for compilation in &module.main {
                 let request = CompileRequest::read(compilation, &module.encoding)?;
-                let classes = self.compile_cached(&request, &build.root)?.map_err(|errors| {
-                    let errors = errors.into_iter().map(|error| relative(error, &build.root));
+                let classes = self.compile_cached(&request, &build.root)?.map_err(|failed| {
+                    let errors =
+                        failed.errors.into_iter().map(|error| relative(error, &build.root));
                     let module = module.name.clone();
                     JvmError::MainDoesNotCompile { module, errors: errors.collect() }
                 })?;
@@ -53,17 +54,17 @@ impl Workers {
         &self,
         request: &CompileRequest,
         root: &Path,
-    ) -> Result<Result<PathBuf, Vec<CompileError>>, JvmError> {
+    ) -> Result<Result<PathBuf, Compiled>, JvmError> {
         let key = compilation_key(request, root, self.jdk())?;
         let entry = self.toolchain.cache.folder("classes", &key, |folder| {
             let output = Some(folder.to_owned());
             let request = CompileRequest { output, trees: Vec::new(), ..request.clone() };
-            let errors = self.compile(&request).map_err(Unfilled::Failure)?.errors;
-            if errors.is_empty() { Ok(()) } else { Err(Unfilled::Errors(errors)) }
+            let compiled = self.compile(&request).map_err(Unfilled::Failure)?;
+            if compiled.errors.is_empty() { Ok(()) } else { Err(Unfilled::Rejected(compiled)) }
         });
         match entry {
             Ok(folder) => Ok(Ok(folder)),
-            Err(Unfilled::Errors(errors)) => Ok(Err(errors)),
+            Err(Unfilled::Rejected(compiled)) => Ok(Err(compiled)),
             Err(Unfilled::Failure(error)) => Err(error),
         }
     }

@@ -27,6 +27,8 @@ pub struct CompileRequest {
     pub output: Option<PathBuf>,
     /// The sources whose trees are wanted, also when there are errors.
     pub trees: Vec<PathBuf>,
+    /// Whether the tree of each source that has an error is wanted as well.
+    pub trees_of_errors: bool,
 }
 
 #[derive(Clone, Debug, Default)]

@@ -129,7 +129,7 @@ fn adapters(
             classpath,
             options: WORKER_OPTIONS.map(str::to_owned).into(),
             output: Some(folder.to_owned()),
-            trees: Vec::new(),
+            ..CompileRequest::default()
         })?;
         match compiled.errors {
             errors if errors.is_empty() => Ok(()),

@@ -104,6 +104,9 @@ final class Compilation {
     }
     JavaFileObject file = diagnostic.getSource();
     Source source = file == null ? null : sources.get(file.toUri());
+    if (source != null && request.flag("trees_of_errors")) {
+      source.wantsTree = true;
+    }
     Map<String, Object> error = new LinkedHashMap<>();
     error.put("source", source == null ? null : source.index);
     error.put("file", file == null ? null : file.getName());
@@ -119,7 +122,7 @@ final class Compilation {
   private static final class Source extends SimpleJavaFileObject {
     final int index;
     final String text;
-    final boolean wantsTree;
+    boolean wantsTree;
 
     Source(int index, Message message) {
       super(new File(message.text("path")).toURI(), Kind.SOURCE);

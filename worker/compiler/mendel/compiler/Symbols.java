@@ -69,7 +69,7 @@ final class Symbols {
     return element == null ? NONE : indexes.computeIfAbsent(element, this::add);
   }
 
-  /** Like {@link #indexOf}, and notes what a class extends or a method overrides. */
+  /** Like {@link #indexOf}, and notes what a method overrides. */
   int declare(Element element) {
     int index = indexOf(element);
     TypeElement owner = classAround(element);
@@ -80,11 +80,11 @@ final class Symbols {
     }
     List<String> names = new ArrayList<>();
     for (TypeElement supertype : supertypes(owner, new LinkedHashSet<>())) {
-      if (isClass || overridesIn(supertype, (ExecutableElement) element, owner)) {
+      if (!isClass && overridesIn(supertype, (ExecutableElement) element, owner)) {
         names.add(binaryName(supertype));
       }
     }
-    described.get(index).put(isClass ? "supertypes" : "overrides", names);
+    described.get(index).put("overrides", names);
     return index;
   }
 
@@ -116,7 +116,11 @@ final class Symbols {
     symbol.put("parameters", parameters);
     symbol.put("is_varargs", false);
     symbol.put("overrides", new ArrayList<>());
-    symbol.put("supertypes", new ArrayList<>());
+    List<String> supertypes = new ArrayList<>();
+    if (element instanceof TypeElement) {
+      supertypes(owner, new LinkedHashSet<>()).forEach(type -> supertypes.add(binaryName(type)));
+    }
+    symbol.put("supertypes", supertypes);
     if (element instanceof ExecutableElement) {
       ExecutableElement method = (ExecutableElement) element;
       for (VariableElement parameter : method.getParameters()) {

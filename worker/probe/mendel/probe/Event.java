@@ -1,5 +1,6 @@
 package mendel.probe;
 
+import java.lang.reflect.Field;
 import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;
@@ -99,6 +100,10 @@ final class Event {
   }
 
   private static Object receiverSnapshot(Object value) {
+    Field subject = Kinds.subjectField(value);
+    if (subject != null) {
+      return Snapshot.deep().takeAssertion(value, subject);
+    }
     return (Kinds.isData(value) ? Snapshot.deep() : Snapshot.shallow()).take(value);
   }
 }

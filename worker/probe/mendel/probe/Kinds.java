@@ -1,5 +1,6 @@
 package mendel.probe;
 
+import java.lang.reflect.Field;
 import java.lang.reflect.Method;
 import java.util.Collection;
 import java.util.Enumeration;
@@ -74,6 +75,21 @@ final class Kinds {
       }
     }
     return false;
+  }
+
+  /** The field in which an AssertJ or Truth object keeps the value under test, or null. */
+  static Field subjectField(Object value) {
+    if (value == null || !isTestLibrary(value.getClass())) {
+      return null;
+    }
+    for (Class<?> level = value.getClass(); level != null; level = level.getSuperclass()) {
+      for (Field field : level.getDeclaredFields()) {
+        if (field.getName().equals("actual")) {
+          return field;
+        }
+      }
+    }
+    return null;
   }
 
   /**

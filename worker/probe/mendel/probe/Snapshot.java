@@ -1,6 +1,7 @@
 package mendel.probe;
 
 import java.lang.reflect.Array;
+import java.lang.reflect.Field;
 import java.lang.reflect.Method;
 import java.util.ArrayList;
 import java.util.Arrays;
@@ -50,6 +51,23 @@ final class Snapshot {
 
   Object take(Object value) {
     return isDeep ? Muting.during(() -> describe(value, 0)) : describe(value, 0);
+  }
+
+  /** Describes a fluent assertion as an object whose only part is the value under test. */
+  Object takeAssertion(Object assertion, Field subject) {
+    try {
+      subject.setAccessible(true);
+      Map<String, Object> part = new LinkedHashMap<>();
+      part.put("name", subject.getName());
+      part.put("is_field", true);
+      part.put("declared_in", Collections.emptyList());
+      part.put("returns", subject.getType().getName());
+      part.put("value", take(subject.get(assertion)));
+      Object type = TypeNames.of(assertion.getClass());
+      return node("object", "class", type, "accessors", Collections.singletonList(part));
+    } catch (IllegalAccessException | RuntimeException closed) {
+      return CUT;
+    }
   }
 
   /** A rough measure of the memory that the description takes. */

@@ -1,0 +1,334 @@
+//! Turns a failed assertion into proposals, according to what its row of the table checks.
+
+use mendel_java::assertions::{Assertion, Check};
+use mendel_java::edit::Edit;
+use mendel_java::recording::Event;
+use mendel_java::syntax::Node;
+use mendel_java::value::Value;
+
+use super::flow::Nature;
+use super::rewrite::Rewriter;
+use super::substring::Anchor;
+use crate::proposal::{Proposal, intent};
+use crate::scene::{Halt, Scene};
+
+/// Proposals for the innermost assertion on the failure's stack that yields any.
+pub fn proposals<'a>(scene: &'a Scene<'a>) -> Result<Vec<Proposal>, Halt> {
+    for (depth, frame) in scene.frames.iter().enumerate() {
+        let mut assertions = frame.assertions(scene.table());
+        assertions.retain(|found| !is_matcher(*found));
+        if assertions.len() > 1 {
+            let mut threw = Vec::new();
+            for assertion in &assertions {
+                threw.extend(
+                    scene
+                        .execution(assertion.call)?
+                        .filter(|event| !event.returned)
+                        .map(|_| *assertion),
+                );
+            }
+            // Soft assertions return, and then each may be the one.
+            assertions = if threw.is_empty() { assertions } else { threw };
+        }
+        let mut found = Vec::new();
+        for assertion in assertions {
+            found.extend(
+                Failed { rewriter: Rewriter::new(scene, depth), assertion, outer: assertion }
+                    .proposals()?,
+            );
+        }
+        if !found.is_empty() {
+            return Ok(found);
+        }
+    }
+    Ok(Vec::new())
+}
+
+fn is_matcher(assertion: Assertion) -> bool {
+    assertion.call.type_name().starts_with("org.hamcrest.")
+}
+
+/// A check that did not hold.
+#[derive(Clone, Copy)]
+pub(super) struct Failed<'a> {
+    pub rewriter: Rewriter<'a>,
+    pub assertion: Assertion<'a>,
+    /// The call that was given the actual value: for a matcher, its `assertThat`.
+    pub outer: Assertion<'a>,
+}
+
+impl<'a> Failed<'a> {
+    fn proposals(self) -> Result<Vec<Proposal>, Halt> {
+        let mut found = match self.assertion.check() {
+            Check::Equals => self.equality()?,
+            Check::True | Check::False | Check::Fail => self.condition()?,
+            Check::Null | Check::Empty => self.with_value()?.into_iter().collect(),
+            Check::Size => self.size()?,
+            Check::Items | Check::ItemsInAnyOrder => self.items()?,
+            Check::Contains => self.part_of_text(Anchor::Anywhere)?,
+            Check::StartsWith => self.part_of_text(Anchor::Start)?,
+            Check::EndsWith => self.part_of_text(Anchor::End)?,
+            Check::InstanceOf => self.instance()?,
+            Check::Matches | Check::AllOf => self.matchers()?,
+            Check::Not => self.without_not().into_iter().collect(),
+            Check::Condition | Check::Throws | Check::WillThrow => Vec::new(),
+        };
+        found.extend(self.flipped()?);
+        Ok(found)
+    }
+
+    pub fn scene(self) -> &'a Scene<'a> {
+        self.rewriter.scene
+    }
+
+    /// Whether the test passed its arguments the wrong way round, as many do.
+    fn is_swapped(self) -> bool {
+        self.rewriter.is_swapped(self.assertion)
+    }
+
+    /// Some aspect of the actual value, which must be the same in every run.
+    pub fn actual(self, aspect: impl Fn(&Value) -> Option<Value>) -> Result<Option<Value>, Halt> {
+        let (scene, outer) = (self.scene(), self.outer);
+        let position =
+            if self.is_swapped() { outer.expected_position() } else { outer.actual_position() };
+        let of_message = self.assertion.rule.of_message;
+        let whole = |event: &Event| match position {
+            Some(position) => event.arguments.get(position).cloned(),
+            None => event.receiver.as_ref()?.part("actual").cloned(),
+        };
+        let read =
+            |value: Value| aspect(if of_message { value.part("getMessage")? } else { &value });
+        if let Some(value) = scene.read(outer.call, |event| read(whole(event)?))? {
+            return Ok(Some(value));
+        }
+        // A project's own fluent class keeps its subject where only it knows.
+        let opening = outer.subject_call().filter(|_| position.is_none() && !of_message);
+        opening.map_or(Ok(None), |call| scene.read(call, |event| aspect(event.arguments.first()?)))
+    }
+
+    /// The expected side, as written and as it was when the test ran.
+    pub fn expected(self) -> Result<Option<(Node<'a>, Value)>, Halt> {
+        let found = self.assertion;
+        let position =
+            if self.is_swapped() { found.actual_position() } else { found.expected_position() };
+        let Some((position, node)) =
+            position.and_then(|at| Some((at, *found.call.arguments().get(at)?)))
+        else {
+            return Ok(None);
+        };
+        let event = self.scene().execution(found.call)?;
+        let value = event.and_then(|event| event.arguments.get(position).cloned());
+        // A check for several substrings that was given just one.
+        let value = value.map(|value| match value.items() {
+            Some([only])
+                if found.call.symbol().is_some_and(|s| s.is_varargs)
+                    && !node.type_name().ends_with(']') =>
+            {
+                only.clone()
+            }
+            _ => value,
+        });
+        Ok(value.map(|value| (node, value)))
+    }
+
+    fn equality(self) -> Result<Vec<Proposal>, Halt> {
+        let Some((node, old)) = self.expected()? else { return Ok(Vec::new()) };
+        let is_fluent =
+            self.outer.actual_position().is_none() || self.assertion.call != self.outer.call;
+        let seen_as_expected = |actual: &Value| match (actual, &old) {
+            (Value::Optional { value }, old)
+                if is_fluent && !matches!(old, Value::Optional { .. }) =>
+            {
+                Some(value.as_deref().cloned().unwrap_or(Value::Null))
+            }
+            (Value::Object(_), Value::String { .. }) if is_fluent => {
+                actual.to_text().map(|text| Value::String { text })
+            }
+            _ => Some(actual.clone()),
+        };
+        let Some(new) = self.actual(seen_as_expected)? else { return Ok(Vec::new()) };
+        let rewriter = self.rewriter.with_tolerance(self.tolerance()?);
+        let mut found = Vec::new();
+        if new == Value::Null && self.rewriter.constant(node).is_some() && !node.is_name() {
+            found.extend(self.without_value("expects no value"));
+        }
+        found.extend(rewriter.expectation(node, &old, &new));
+        if self.rewriter.nature(node) != Nature::FromCode {
+            found.extend(self.by_accessors(node, &old, &new));
+        }
+        found.sort_by(|a, b| b.intent.total_cmp(&a.intent));
+        Ok(found)
+    }
+
+    fn tolerance(self) -> Result<f64, Halt> {
+        let call = self.assertion.call;
+        let within = call.chain().find(|call| call.name() == "isWithin").map(|call| (call, 0));
+        let Some((call, position)) =
+            self.assertion.tolerance_position().map(|at| (call, at)).or(within)
+        else {
+            return Ok(0.0);
+        };
+        let given = call.arguments().get(position).copied();
+        // AssertJ wraps it, in `within(0.1)` or `offset(0.1)`.
+        let wrapped =
+            given.filter(|node| matches!(node.name(), "within" | "offset")).map(|node| (node, 0));
+        let (call, position) = wrapped.unwrap_or((call, position));
+        let event = if given.is_some() { self.scene().execution(call)? } else { None };
+        Ok(event.and_then(|event| event.arguments.get(position)?.as_float()).unwrap_or_default())
+    }
+
+    fn size(self) -> Result<Vec<Proposal>, Halt> {
+        let size =
+            self.actual(|actual| Some(Value::Int { value: actual.size()?.try_into().ok()? }))?;
+        let (Some((node, old)), Some(new)) = (self.expected()?, size) else {
+            return Ok(Vec::new());
+        };
+        Ok(self.rewriter.expectation(node, &old, &new))
+    }
+
+    fn items(self) -> Result<Vec<Proposal>, Halt> {
+        let Some(new) = self.actual(|actual| Some(actual.clone()))? else { return Ok(Vec::new()) };
+        if new.size() == Some(0) {
+            return Ok(self.without_value("expects no items").into_iter().collect());
+        }
+        let nodes = self.assertion.expected_items();
+        let recorded = self
+            .scene()
+            .execution(self.assertion.call)?
+            .and_then(|mut event| event.arguments.pop());
+        let old = recorded.as_ref().and_then(Value::items).unwrap_or_default();
+        if let ([array], Some(old)) = (nodes.as_slice(), &recorded)
+            && array.type_name().ends_with(']')
+        {
+            return Ok(self.rewriter.expectation(*array, old, &new));
+        }
+        let in_order = self.assertion.check() == Check::Items;
+        let edited = self.rewriter.listed(&nodes, old, &new, in_order);
+        Ok(edited
+            .map(|found| found.described(format!("expects {}", new.brief())))
+            .into_iter()
+            .collect())
+    }
+
+    fn part_of_text(self, anchor: Anchor) -> Result<Vec<Proposal>, Halt> {
+        let Some((node, old)) = self.expected()? else { return Ok(Vec::new()) };
+        let Some(new) = self.actual(|actual| match actual {
+            Value::Optional { value } => value.as_deref().cloned(),
+            _ => anchor.counterpart(&old, actual),
+        })?
+        else {
+            return Ok(Vec::new());
+        };
+        Ok(self.rewriter.expectation(node, &old, &new))
+    }
+
+    fn instance(self) -> Result<Vec<Proposal>, Halt> {
+        let class = self.actual(|actual| Some(Value::Class { class: actual.exact_class()? }))?;
+        let (Some((node, old)), Some(new)) = (self.expected()?, class) else {
+            return Ok(Vec::new());
+        };
+        Ok(self.rewriter.expectation(node, &old, &new))
+    }
+
+    fn matchers(self) -> Result<Vec<Proposal>, Halt> {
+        let mut found = Vec::new();
+        for matcher in self.assertion.expected_items() {
+            if let Some(assertion) = self.scene().table().assertion(matcher.bare()) {
+                found.extend(Self { assertion, ..self }.proposals()?);
+            }
+        }
+        Ok(found)
+    }
+
+    /// `not(x)` becomes `x`; the `is` is needed where `x` is a plain value.
+    fn without_not(self) -> Option<Proposal> {
+        let call = self.assertion.call;
+        let writer = self.scene().writer(call);
+        let inner = self.assertion.expected()?;
+        let edit = match inner.type_name().starts_with("org.hamcrest.") {
+            true => Edit::replace(call.span(), inner.text()),
+            false => writer.rename_call(call, "is"),
+        };
+        Some(
+            Proposal::new(writer.patch([edit])?, intent::LOOSENED)
+                .described("expects the opposite"),
+        )
+    }
+
+    /// `assertNull(x)` becomes `assertEquals(3, x)`, and `isEmpty()` names the items.
+    fn with_value(self) -> Result<Option<Proposal>, Halt> {
+        let Some(new) = self.actual(|actual| Some(actual.clone()))? else { return Ok(None) };
+        let call = self.assertion.call;
+        let writer = self.scene().writer(call);
+        let write = || {
+            let method = self.assertion.rule.with_value.as_deref()?;
+            let (method, values) = match (self.assertion.check(), &new) {
+                (Check::Empty, Value::Optional { value }) => ("hasValue", vec![value.as_deref()?]),
+                (Check::Empty, Value::String { .. } | Value::Map { .. }) => {
+                    ("isEqualTo", vec![&new])
+                }
+                (Check::Empty, _) => (method, new.items()?.iter().collect()),
+                _ => (method, vec![&new]),
+            };
+            let text = values
+                .into_iter()
+                .map(|value| writer.value(value))
+                .collect::<Option<Vec<_>>>()?
+                .join(", ");
+            let argument = match self.assertion.actual_position() {
+                Some(_) => Edit::insert(self.assertion.actual()?.span().start, text + ", "),
+                None => Edit::insert(call.span().end - 1, text),
+            };
+            writer.patch([writer.rename_call(call, method), argument])
+        };
+        Ok(write().map(|patch| {
+            Proposal::new(patch, intent::RESHAPED).described(format!("expects {}", new.brief()))
+        }))
+    }
+
+    /// `assertEquals("a", x)` becomes `assertNull(x)`, and `containsExactly("a")` `isEmpty()`.
+    fn without_value(self, summary: &str) -> Option<Proposal> {
+        let call = self.assertion.call;
+        let method = self.assertion.rule.without_value.as_deref().filter(|_| !self.is_swapped())?;
+        let start = self.assertion.expected()?.span().start;
+        let end = match self.assertion.actual_position() {
+            Some(_) => self.assertion.actual()?.span().start,
+            None => call.span().end - 1,
+        };
+        let writer = self.scene().writer(call);
+        let patch = writer
+            .patch([writer.rename_call(call, method), Edit::delete(start..end.max(start))])?;
+        Some(Proposal::new(patch, intent::WHOLE).described(summary))
+    }
+}
+
+/// `thrown.expectMessage("…")` is checked only after the test, so it is on no stack.
+pub fn for_expected_message<'a>(
+    scene: &'a Scene<'a>,
+    rule: Node<'a>,
+    raised: &mendel_java::recording::Thrown,
+) -> Vec<Proposal> {
+    let rewriter = Rewriter::new(scene, 0);
+    let calls = rule
+        .member()
+        .into_iter()
+        .flat_map(Node::descendants)
+        .filter_map(|call| scene.table().assertion(call));
+    let change = |assertion: Assertion<'a>| {
+        let (node, message) =
+            (assertion.expected()?, Value::String { text: raised.message.clone()? });
+        let old = rewriter.constant(node)?;
+        Some(rewriter.expectation(node, &old, &Anchor::Anywhere.counterpart(&old, &message)?))
+    };
+    calls.filter(|assertion| assertion.rule.of_message).filter_map(change).flatten().collect()
+}
+
+/// An expected class that reaches the assertion through a variable.
+pub fn for_class<'a>(scene: &'a Scene<'a>, variable: Node<'a>, new: &Value) -> Vec<Proposal> {
+    let rewriter = Rewriter::new(scene, 0);
+    let named = rewriter
+        .sources(variable)
+        .into_iter()
+        .find_map(|(rewriter, source)| rewriter.constant(source));
+    named.map(|old| rewriter.expectation(variable, &old, new)).unwrap_or_default()
+}

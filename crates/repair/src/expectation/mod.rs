@@ -1,0 +1,19 @@
+//! Repairs for an assertion that failed: the expectation changes where the test defines it.
+
+mod accessors;
+mod checks;
+mod conditions;
+mod definitions;
+mod flow;
+mod golden;
+mod items;
+mod objects;
+mod refusal;
+mod rewrite;
+mod rows;
+mod strings;
+mod substring;
+
+pub use accessors::assertions_on;
+pub use checks::{for_class, for_expected_message, proposals};
+pub use refusal::why_none;

@@ -1,0 +1,45 @@
+//! Says why a failure got no proposal.
+
+use mendel_java::assertions::Check;
+use mendel_java::recording::Thrown;
+use mendel_java::value_ops::simple_name;
+
+use super::flow::Nature;
+use super::rewrite::Rewriter;
+use crate::exception::Expected;
+use crate::scene::Scene;
+
+/// `raised` is the exception that the code under test threw, if it did.
+pub fn why_none<'a>(scene: &'a Scene<'a>, raised: Option<&Thrown>) -> String {
+    if let Some(raised) = raised {
+        let class = simple_name(raised.class_name());
+        return match Expected::find(scene) {
+            Some(_) => format!(
+                "it now gets {class}, and expecting that would widen or blur what the test checks"
+            ),
+            None => format!("{class} is now thrown before the test gets to what it checks"),
+        };
+    }
+    let innermost = scene
+        .frames
+        .iter()
+        .enumerate()
+        .find_map(|(depth, frame)| Some((depth, *frame.assertions(scene.table()).last()?)));
+    let Some((depth, assertion)) = innermost else {
+        let call = scene.frames.first().and_then(|frame| frame.calls().pop());
+        return match call {
+            Some(call) => format!(
+                "`{}` is not in the table of assertions; a helper of the project's own can be added in mendel.toml",
+                call.name()
+            ),
+            None => "the failure comes from outside the test's own source".into(),
+        };
+    };
+    let rewriter = Rewriter::new(scene, depth);
+    match assertion.expected().map(|expected| rewriter.nature(expected)) {
+        _ if assertion.check() == Check::Fail => "it reaches a call of `fail`, which holds no value to change",
+        Some(Nature::FromCode) => "it compares two results of the code under test, so there is no written expectation to change",
+        _ => "the new value cannot be written in the place of the old one without changing an input",
+    }
+    .into()
+}

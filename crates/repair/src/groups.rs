@@ -1,0 +1,255 @@
+//! Turns a module's cases into the entries of the report, with their repairs grouped by cause.
+
+use std::collections::BTreeMap;
+
+use mendel_java::patch::Patch;
+
+use crate::calls::Adaptations;
+use crate::confirm::Offers;
+use crate::lab::Version;
+use crate::module::Case;
+use crate::result::{BrokenTest, Candidate, Group, GroupKind, MainChange, Outcome, Repairs};
+use crate::search::Repair;
+
+const CLOSE_CALL: &str = "more than one new name fits";
+const TWO_GUESSES: &str =
+    "the new name is a loose match, and the test passes only with a changed expectation";
+
+/// What tests must share for their changed expectations to be one group.
+#[derive(PartialEq, Eq, PartialOrd, Ord)]
+struct Cause {
+    change: Option<MainChange>,
+    choice: Option<String>,
+    requires: Vec<usize>,
+    /// Tests with no known cause stay apart.
+    test: Option<usize>,
+}
+
+pub fn report(
+    root: &Version,
+    adaptations: &Adaptations,
+    offers: &Offers,
+    cases: Vec<Case>,
+    repairs: &mut Repairs,
+) {
+    let first_test = repairs.tests.len();
+    repairs.tests.extend(cases.iter().map(|case| entry(root, case)));
+    let numbered = || (first_test..).zip(&cases).filter(|(_, case)| case.verdict.is_ok());
+
+    for (index, candidates) in offers {
+        let adaptation = &adaptations.all[*index];
+        let needing: Vec<(usize, &Case)> = numbered()
+            .filter(|(_, case)| adaptation.edits_any_of(&case.broken.files_needed(root)))
+            .collect();
+        let (using, others): (Vec<_>, Vec<_>) = needing.iter().partition(|(_, case)| {
+            case.broken.stub().is_some_and(|stub| adaptation.is_used_in(stub))
+        });
+        let users: Vec<(usize, &Case)> = if using.is_empty() { others } else { using };
+        let passes_as_it_is = users
+            .iter()
+            .any(|(_, case)| case.verdict.iter().flatten().any(|repair| repair.steps.is_empty()));
+        let choice = match candidates.len() {
+            1 => (!adaptation.is_clear && !passes_as_it_is).then_some(TWO_GUESSES),
+            _ => Some(CLOSE_CALL),
+        };
+        for (test, _) in needing {
+            repairs.tests[test].groups.push(repairs.groups.len());
+        }
+        repairs.groups.push(Group {
+            kind: GroupKind::Call,
+            title: candidates[0].summary.clone(),
+            changes: adaptation.changes.clone(),
+            tests: users.iter().map(|(test, _)| *test).collect(),
+            candidates: candidates.clone(),
+            choice: choice.map(String::from),
+            requires: Vec::new(),
+        });
+    }
+
+    let mut causes: BTreeMap<Cause, Vec<(usize, &[Repair])>> = BTreeMap::new();
+    for (test, case) in numbered() {
+        let own = case.verdict.as_deref().unwrap_or_default();
+        describe_repair(repairs, test, own);
+        let Some((first, step)) = own.first().and_then(|first| Some((first, first.steps.first()?)))
+        else {
+            continue;
+        };
+        let change = step.diagnosis.changes.first().cloned();
+        let cause = Cause {
+            test: change.is_none().then_some(test),
+            change,
+            choice: first.choice().map(String::from),
+            requires: repairs.tests[test].groups.clone(),
+        };
+        causes.entry(cause).or_default().push((test, own));
+    }
+    for (cause, members) in causes {
+        for (test, _) in &members {
+            repairs.tests[*test].groups.push(repairs.groups.len());
+        }
+        repairs.groups.push(expectation_group(cause, &members));
+    }
+    let sources = root.lab.sources.borrow();
+    let candidates = repairs
+        .groups
+        .iter()
+        .flat_map(|group| &group.candidates)
+        .chain(repairs.tests.iter().flat_map(|test| &test.candidates));
+    for file in candidates.flat_map(|candidate| candidate.patch.files()) {
+        if let Some(source) = sources.get(file) {
+            repairs.sources.insert(file.into(), source.clone());
+        }
+    }
+}
+
+fn entry(root: &Version, case: &Case) -> BrokenTest {
+    let id = &case.broken.subject.id;
+    let finding = case.verdict.as_ref().err();
+    let diagnosis =
+        finding.and_then(|finding| finding.diagnosis.as_ref()).unwrap_or(&case.diagnosis).clone();
+    let outcome = finding.map_or(Outcome::Repaired, |finding| finding.outcome);
+    BrokenTest {
+        id: if id.method.is_empty() {
+            id.class.clone()
+        } else {
+            format!("{}#{}", id.class, id.method)
+        },
+        module: (root.lab.side.build.modules.len() > 1).then(|| root.lab.module.name.clone()),
+        outcome,
+        reason: finding.map(|finding| finding.reason.clone()).unwrap_or_default(),
+        place: diagnosis.place,
+        failure: diagnosis.failure,
+        stack: if outcome == Outcome::Regression { diagnosis.stack } else { Vec::new() },
+        changes: if matches!(
+            outcome,
+            Outcome::AlreadyFailing | Outcome::NewTest | Outcome::OrderDependent
+        ) {
+            Vec::new()
+        } else {
+            diagnosis.changes
+        },
+        candidates: Vec::new(),
+        groups: Vec::new(),
+    }
+}
+
+/// Fills in the entry of a repaired test, whose groups of adapted calls are known.
+fn describe_repair(repairs: &mut Repairs, test: usize, own: &[Repair]) {
+    let calls: Vec<&Group> =
+        repairs.tests[test].groups.iter().map(|group| &repairs.groups[*group]).collect();
+    let candidate = |repair: &Repair, rival: Option<(usize, &Candidate)>| {
+        let chosen = calls.iter().enumerate().map(|(index, group)| {
+            (
+                group,
+                rival
+                    .filter(|(of, _)| *of == index)
+                    .map_or(&group.candidates[0], |(_, rival)| rival),
+            )
+        });
+        let (patches, summaries): (Vec<&Patch>, Vec<Option<String>>) = chosen
+            .map(|(group, call)| {
+                (&call.patch, group.tests.contains(&test).then(|| call.summary.clone()))
+            })
+            .unzip();
+        let mut summaries: Vec<String> = summaries
+            .into_iter()
+            .flatten()
+            .chain([repair.summary()])
+            .filter(|summary| !summary.is_empty())
+            .collect();
+        if summaries.is_empty() {
+            summaries.extend(calls.iter().map(|group| group.title.clone()));
+        }
+        Some(Candidate {
+            summary: summaries.join("; "),
+            patch: Patch::union(patches.into_iter().chain([&repair.patch])).ok()?,
+            intent: repair.intent(),
+        })
+    };
+    let rivals = calls
+        .iter()
+        .enumerate()
+        .flat_map(|(index, group)| group.candidates[1..].iter().map(move |rival| (index, rival)));
+    let with_rivals = rivals.filter_map(|rival| {
+        candidate(own.first().filter(|first| first.steps.is_empty())?, Some(rival))
+    });
+    let candidates: Vec<Candidate> =
+        own.iter().filter_map(|repair| candidate(repair, None)).chain(with_rivals).collect();
+    let choice = own
+        .first()
+        .and_then(Repair::choice)
+        .or_else(|| calls.iter().find_map(|group| group.choice.as_deref()));
+    let summary = candidates.first().map(|first| first.summary.clone()).unwrap_or_default();
+    let used =
+        calls.iter().filter(|group| group.tests.contains(&test)).flat_map(|group| &group.changes);
+    let changes = used.cloned().chain(own.first().into_iter().flat_map(changes_behind)).collect();
+
+    let (outcome, reason) = match choice {
+        Some(why) => (Outcome::NeedsChoice, format!("{summary}; {why}")),
+        None => (Outcome::Repaired, summary),
+    };
+    let entry = &mut repairs.tests[test];
+    (entry.outcome, entry.reason, entry.candidates, entry.changes) =
+        (outcome, reason, candidates, changes);
+}
+
+/// The likeliest change behind each failure that the repair mends, or two if there is only one.
+fn changes_behind(repair: &Repair) -> Vec<MainChange> {
+    let each = if repair.steps.len() == 1 { 2 } else { 1 };
+    distinct(repair.steps.iter().flat_map(|step| step.diagnosis.changes.iter().take(each).cloned()))
+}
+
+fn distinct(changes: impl Iterator<Item = MainChange>) -> Vec<MainChange> {
+    const MOST_SHOWN: usize = 3;
+    let mut found = Vec::new();
+    for change in changes {
+        if !found.contains(&change) && found.len() < MOST_SHOWN {
+            found.push(change);
+        }
+    }
+    found
+}
+
+fn expectation_group(cause: Cause, members: &[(usize, &[Repair])]) -> Group {
+    let candidate = |rank: usize| {
+        let chosen: Vec<&Repair> =
+            members.iter().map(|(_, own)| own.get(rank).unwrap_or(&own[0])).collect();
+        let summary = match chosen.as_slice() {
+            [only] => only.summary(),
+            several => format!("changes what {} tests expect", several.len()),
+        };
+        let intent = chosen.iter().map(|repair| repair.intent()).fold(1.0, f64::min);
+        Some(Candidate {
+            summary,
+            patch: Patch::union(chosen.iter().map(|repair| &repair.patch)).ok()?,
+            intent,
+        })
+    };
+    let ranks = members.iter().map(|(_, own)| own.len()).max().unwrap_or_default();
+    let file = cause.change.as_ref().and_then(|change| change.place.file.file_name());
+    Group {
+        kind: GroupKind::Expectation,
+        title: file.map_or("The code behaves differently".into(), |file| {
+            format!("{} behaves differently", file.to_string_lossy().trim_end_matches(".java"))
+        }),
+        changes: distinct(members.iter().flat_map(|(_, own)| changes_behind(&own[0]))),
+        tests: members.iter().map(|(test, _)| *test).collect(),
+        candidates: (0..ranks).filter_map(candidate).collect(),
+        choice: cause.choice,
+        requires: cause.requires,
+    }
+}
+
+impl Repairs {
+    /// Puts the adapted calls of all modules before the changed expectations.
+    pub(crate) fn sort(&mut self) {
+        let mut order: Vec<usize> = (0..self.groups.len()).collect();
+        order.sort_by_key(|&index| self.groups[index].kind);
+        let renumber = |index: &mut usize| {
+            *index = order.iter().position(|old| old == index).unwrap_or(*index)
+        };
+        self.groups.sort_by_key(|group| group.kind);
+        self.groups.iter_mut().flat_map(|group| &mut group.requires).for_each(renumber);
+        self.tests.iter_mut().flat_map(|test| &mut test.groups).for_each(renumber);
+    }
+}

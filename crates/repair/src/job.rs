@@ -1,0 +1,77 @@
+//! A repair run over all the modules of a project.
+
+use std::time::Duration;
+
+use mendel_java::assertions::Table;
+use mendel_jvm::Workers;
+use mendel_project::{Cache, Cancel, Progress, Project};
+
+use crate::error::{RepairError, Result};
+use crate::filter::Filter;
+use crate::lab::Side;
+use crate::module;
+use crate::old_side::OldSide;
+use crate::result::Repairs;
+
+/// What a run is given. It starts no process and prints nothing by itself.
+pub struct Job<'a> {
+    pub project: &'a Project,
+    pub workers: &'a Workers,
+    pub cache: &'a Cache,
+    pub options: Options,
+    pub progress: &'a dyn Progress,
+    pub cancel: &'a Cancel,
+}
+
+#[derive(Clone, Debug)]
+pub struct Options {
+    /// Patterns of the tests to look at; all if there are none.
+    pub tests: Vec<String>,
+    /// For the search for one test's repair.
+    pub budget: Duration,
+    /// After this a test is stopped, and timed on the old code to tell slow from hung.
+    pub test_time_limit: Duration,
+    pub table: Table,
+}
+
+impl Default for Options {
+    fn default() -> Self {
+        Self {
+            tests: Vec::new(),
+            budget: Duration::from_secs(60),
+            test_time_limit: Duration::from_secs(20),
+            table: Table::default(),
+        }
+    }
+}
+
+pub fn repair(job: &Job) -> Result<Repairs> {
+    let result = run(job);
+    // A killed worker shows as some other failure.
+    if job.cancel.is_cancelled() { Err(RepairError::Cancelled) } else { result }
+}
+
+fn run(job: &Job) -> Result<Repairs> {
+    job.project.base()?;
+    job.progress.stage("Reading the build");
+    let build = job.project.new_side(job.cancel)?;
+    job.progress.stage("Compiling");
+    let new = Side::build(job, build)?;
+    let filter = Filter::new(&job.options.tests);
+    let mut repairs = Repairs::default();
+    std::thread::scope(|scope| {
+        let old = OldSide::new(scope, job, &new);
+        new.build
+            .modules
+            .iter()
+            .try_for_each(|module| module::repair(job, &new, module, &old, &filter, &mut repairs))
+    })?;
+    if let Some(pattern) = filter.unmatched() {
+        return Err(RepairError::NoSuchTest { pattern: pattern.into() });
+    }
+    if repairs.tests_run == 0 && repairs.tests.is_empty() {
+        return Err(RepairError::NoTests { root: job.project.root().into() });
+    }
+    repairs.sort();
+    Ok(repairs)
+}

@@ -1,0 +1,211 @@
+//! Running tests of a version: cheaply, in a fresh class loader of a warm JVM, or in a new JVM.
+
+use std::fs;
+use std::path::{Path, PathBuf};
+use std::time::Duration;
+
+use mendel_bytecode::SiteKind;
+use mendel_java::patch::is_java;
+use mendel_java::recording::Watch;
+use mendel_jvm::{RunRequest, Runner, RunnerSpec, Selector, TestId, TestResult, Verdict};
+
+use super::bench::Lab;
+use super::version::Version;
+use crate::error::{RepairError, Result};
+
+/// Changes the year, month, day, weekday, hour, minute and second at once.
+pub const CLOCK_SHIFT_MILLIS: i64 = ((401 * 24 + 7) * 60 + 11) * 60_000 + 13_017;
+/// A coin that decides a value lands the same way this often once in half a million times.
+pub const RUNS_FOR_RANDOM_CODE: usize = 20;
+
+/// One broken test, and how it has to be run.
+#[derive(Clone, Debug)]
+pub struct Subject {
+    pub id: TestId,
+    /// The class through which the framework finds it.
+    pub root: String,
+    /// Whether it only behaves as it does in the build when it is on a JVM's own class path.
+    pub needs_new_jvm: bool,
+    pub time_limit: Duration,
+}
+
+impl Subject {
+    pub fn selector(&self) -> Selector {
+        Selector {
+            root: self.root.clone(),
+            only: Some(self.id.clone()).filter(|id| !id.method.is_empty()),
+        }
+    }
+}
+
+/// The first invocation that went wrong, or that ran into code which does not compile.
+pub fn failure_of(results: &[TestResult]) -> Option<&TestResult> {
+    results.iter().find(|result| {
+        !matches!(result.verdict, Verdict::Passed | Verdict::Skipped)
+            || !result.recording.stubs.is_empty()
+    })
+}
+
+impl Version<'_> {
+    /// Runs one test alone and without probes.
+    pub fn run(&self, subject: &Subject) -> Result<Vec<TestResult>> {
+        self.run_all(&[subject.selector()], subject.needs_new_jvm, subject.time_limit)
+    }
+
+    pub fn run_all(
+        &self,
+        selectors: &[Selector],
+        in_new_jvm: bool,
+        time_limit: Duration,
+    ) -> Result<Vec<TestResult>> {
+        let folders = self.layers().map(|layer| layer.folder.clone()).collect();
+        self.execute(folders, selectors, in_new_jvm, time_limit, Watch::default())
+    }
+
+    /// Runs one test alone, with probes.
+    pub fn run_probed(&self, subject: &Subject, watch: Watch) -> Result<Vec<TestResult>> {
+        let mut folders = self.layers().map(Version::probed_folder).collect::<Result<Vec<_>>>()?;
+        folders.extend(
+            self.layers()
+                .map(|layer| layer.folder.clone())
+                .chain(self.lab.probed_main.get().cloned()),
+        );
+        self.execute(
+            folders,
+            &[subject.selector()],
+            subject.needs_new_jvm,
+            subject.time_limit,
+            watch,
+        )
+    }
+
+    /// Runs one test alone, logging the calls that its classes make into main code.
+    /// In the log, each event's site is replaced by the name of what was called.
+    pub fn run_logged(&self, subject: &Subject) -> Result<Vec<TestResult>> {
+        let files = self
+            .file_of(&subject.id.class)
+            .map(|file| self.lab.needed_by(file))
+            .unwrap_or_default();
+        let sites = files.iter().flat_map(|file| self.sites(file));
+        let callees: std::collections::BTreeMap<&String, &String> = sites
+            .filter_map(|site| match &site.kind {
+                SiteKind::Call(callee) if self.lab.is_main(&callee.owner) => {
+                    Some((&site.id, &callee.name))
+                }
+                _ => None,
+            })
+            .collect();
+        let watch = Watch {
+            logged_sites: callees.keys().map(|id| id.to_string()).collect(),
+            ..Watch::default()
+        };
+        let mut results = self.run_probed(subject, watch)?;
+        for event in results.iter_mut().flat_map(|result| &mut result.recording.log) {
+            event.site = callees.get(&event.site).map(|name| name.to_string()).unwrap_or_default();
+        }
+        Ok(results)
+    }
+
+    fn execute(
+        &self,
+        mut folders: Vec<PathBuf>,
+        selectors: &[Selector],
+        in_new_jvm: bool,
+        time_limit: Duration,
+        watch: Watch,
+    ) -> Result<Vec<TestResult>> {
+        let lab = self.lab;
+        if lab.job.cancel.is_cancelled() {
+            return Err(RepairError::Cancelled);
+        }
+        folders.extend(lab.foreign_resources.clone());
+        let _resources = self.write_resources()?;
+        let mut request = RunRequest {
+            classpath: Vec::new(),
+            selectors: selectors.to_vec(),
+            time_limit,
+            time_limit_after_hang: time_limit,
+            watch,
+        };
+        if in_new_jvm {
+            let mut run = lab.module.test_run.clone();
+            run.classpath.splice(..0, folders);
+            return Ok(lab
+                .job
+                .workers
+                .runner(&RunnerSpec { run, reloaded: Vec::new() })?
+                .run(&request, &mut |_| {})?);
+        }
+        request.classpath = [folders, lab.own_folders()].concat();
+        let mut runner = lab.take_runner()?;
+        let results = runner.run(&request, &mut |_| {})?;
+        // A test that its framework timed out may still be running in there.
+        let timed_out = |result: &TestResult| matches!(&result.verdict, Verdict::Failed(thrown) if crate::triage::is_timeout(thrown));
+        lab.runner.replace(Some(runner).filter(|_| !results.iter().any(timed_out)));
+        Ok(results)
+    }
+
+    /// Puts edited resources in the side's copy, where tests read them by path or class path.
+    fn write_resources(&self) -> Result<Restore> {
+        let mut restore = Restore(Vec::new());
+        let edited = self.patch.filtered(|path, _| !is_java(path));
+        for update in self.lab.sources.borrow().apply(&edited)? {
+            let source = self.lab.side.build.root.join(&update.path);
+            let folders = self.lab.module.test_resources.iter();
+            let copies = folders.filter_map(|folder| {
+                Some(folder.output.join(source.strip_prefix(&folder.source).ok()?))
+            });
+            for file in copies.chain([source.clone()]).filter(|file| file.is_file()) {
+                restore.0.push((file.clone(), fs::read(&file)?));
+                replace_file(&file, &update.after)?;
+            }
+        }
+        Ok(restore)
+    }
+}
+
+impl Lab<'_> {
+    /// Starts the warm JVM, so that it is ready when the first test is to be rerun.
+    pub fn warm_up(&self) -> Result<()> {
+        self.runner.replace(Some(self.take_runner()?));
+        Ok(())
+    }
+
+    fn take_runner(&self) -> Result<Runner> {
+        let start = || {
+            self.job.workers.runner(&RunnerSpec {
+                run: self.module.test_run.clone(),
+                reloaded: self.own_folders(),
+            })
+        };
+        Ok(self.runner.take().map_or_else(start, Ok)?)
+    }
+
+    /// The entries of the class path that hold the project's own classes and resources.
+    fn own_folders(&self) -> Vec<PathBuf> {
+        let is_own = |entry: &&PathBuf| {
+            self.side.build.modules.iter().any(|module| {
+                entry.starts_with(&module.main_output) || entry.starts_with(&module.test_output)
+            })
+        };
+        self.module.test_run.classpath.iter().filter(is_own).cloned().collect()
+    }
+}
+
+/// Files with the contents that they get back when this is dropped.
+struct Restore(Vec<(PathBuf, Vec<u8>)>);
+
+impl Drop for Restore {
+    fn drop(&mut self) {
+        for (file, bytes) in self.0.iter().rev() {
+            // If this fails, the next run's copy of the working tree puts it right.
+            replace_file(file, bytes).ok();
+        }
+    }
+}
+
+/// The file may be read-only, or a link that leads out of the copy.
+fn replace_file(file: &Path, bytes: &[u8]) -> std::io::Result<()> {
+    fs::remove_file(file)?;
+    fs::write(file, bytes)
+}

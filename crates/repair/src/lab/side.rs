@@ -1,0 +1,67 @@
+//! One revision with its main code compiled.
+
+use std::path::{Path, PathBuf};
+use std::sync::OnceLock;
+
+use mendel_bytecode::ClassInfo;
+use mendel_java::api::Api;
+use mendel_java::value_ops::package_of;
+use mendel_project::Build;
+
+use crate::error::Result;
+use crate::job::Job;
+use crate::probed::{ClassBytes, read_classes};
+
+pub struct Side {
+    pub build: Build,
+    /// The main classes of each module, in the build's order.
+    pub classes: Vec<Vec<ClassBytes>>,
+    api: OnceLock<Api>,
+}
+
+impl Side {
+    pub fn build(job: &Job, build: Build) -> Result<Self> {
+        job.workers.build_main(&build)?;
+        let classes = build
+            .modules
+            .iter()
+            .map(|module| read_classes(&module.main_output))
+            .collect::<Result<_, _>>()?;
+        Ok(Self { build, classes, api: OnceLock::new() })
+    }
+
+    pub fn api(&self) -> &Api {
+        self.api.get_or_init(|| {
+            self.classes
+                .iter()
+                .flatten()
+                .filter_map(|class| ClassInfo::read(&class.bytes).ok())
+                .collect()
+        })
+    }
+
+    /// The name that the user knows a file of this side by.
+    pub fn relative<'p>(&self, path: &'p Path) -> &'p Path {
+        path.strip_prefix(&self.build.root).unwrap_or(path)
+    }
+
+    /// The source file of a main class.
+    pub fn main_file(&self, binary: &str) -> Option<PathBuf> {
+        let compilations = self.build.modules.iter().flat_map(|module| &module.main);
+        let sources =
+            compilations.flat_map(|compilation| &compilation.sources).map(PathBuf::as_path);
+        source_of(self.api().class(binary)?, sources).map(|path| self.relative(path).into())
+    }
+}
+
+/// The file that a class was compiled from. It need not lie in its package's folder.
+pub fn source_of<'p>(
+    class: &ClassInfo,
+    sources: impl Iterator<Item = &'p Path>,
+) -> Option<&'p Path> {
+    let name = class.source_file.as_deref()?;
+    let in_package: PathBuf = package_of(&class.name).split('.').chain([name]).collect();
+    sources
+        .filter(|path| path.ends_with(name))
+        .min_by_key(|path| (!path.ends_with(&in_package), path.as_os_str().len()))
+}

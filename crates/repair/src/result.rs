@@ -1,0 +1,138 @@
+//! What a repair run found: plain data for reports and for applying.
+
+use std::path::PathBuf;
+
+use mendel_java::patch::{FileUpdate, Patch, Sources};
+use mendel_java::recording::Frame;
+use serde::Serialize;
+
+#[derive(Debug, Default)]
+pub struct Repairs {
+    /// How many tests ran on the new code, broken ones included.
+    pub tests_run: usize,
+    /// One entry a broken test, ordered by module and id.
+    pub tests: Vec<BrokenTest>,
+    /// The repairs by cause, adapted calls first.
+    pub groups: Vec<Group>,
+    /// Things that the user should know and that belong to no one test.
+    pub notes: Vec<String>,
+    /// Whether a time budget ended any search early.
+    pub cut_short: bool,
+    /// The files that the patches edit, as they were read.
+    pub sources: Sources,
+}
+
+#[derive(Clone, Debug)]
+pub struct BrokenTest {
+    /// `pkg.Class#method`. Broken code that no test reaches is named by its member or class.
+    pub id: String,
+    /// Given in a multi-module build.
+    pub module: Option<String>,
+    pub outcome: Outcome,
+    /// One sentence: what is to be changed, or why nothing is.
+    pub reason: String,
+    /// Where it fails.
+    pub place: Option<Place>,
+    /// The first line of the exception or compile error.
+    pub failure: String,
+    /// For a regression, the stack down to the test.
+    pub stack: Vec<StackLine>,
+    /// The changes in main code that the failure goes back to, likeliest first.
+    pub changes: Vec<MainChange>,
+    /// Best first. Each holds all that this test needs.
+    pub candidates: Vec<Candidate>,
+    /// Indexes of the groups that must all be applied to repair it.
+    pub groups: Vec<usize>,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize)]
+#[serde(rename_all = "kebab-case")]
+pub enum Outcome {
+    Repaired,
+    NeedsChoice,
+    Regression,
+    Flaky,
+    OrderDependent,
+    AlreadyFailing,
+    NewTest,
+    Inconclusive,
+    Unrepaired,
+}
+
+/// A line of a file, relative to the project's root.
+#[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
+pub struct Place {
+    pub file: PathBuf,
+    pub line: u32,
+}
+
+#[derive(Clone, Debug)]
+pub struct StackLine {
+    pub frame: Frame,
+    /// Given for the project's own code.
+    pub place: Option<Place>,
+}
+
+/// A run of changed lines outside the tests.
+#[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
+pub struct MainChange {
+    /// Its first line on the new side.
+    pub place: Place,
+    pub removed: Vec<String>,
+    pub added: Vec<String>,
+}
+
+/// A patch that was compiled and run.
+#[derive(Clone, Debug)]
+pub struct Candidate {
+    /// What it does, in a line: `expects 28 instead of 21`.
+    pub summary: String,
+    pub patch: Patch,
+    /// From 0 to 1: how much of the test's meaning this kind of edit keeps.
+    pub intent: f64,
+}
+
+/// Repairs with one cause, which the user accepts or skips together.
+#[derive(Clone, Debug)]
+pub struct Group {
+    pub kind: GroupKind,
+    /// The cause in a line: `Pantry.countItems() is now totalQuantity()`.
+    pub title: String,
+    pub changes: Vec<MainChange>,
+    /// Indexes into `Repairs::tests`.
+    pub tests: Vec<usize>,
+    /// Best first; never empty.
+    pub candidates: Vec<Candidate>,
+    /// Why only a person may accept it, if so.
+    pub choice: Option<String>,
+    /// Earlier groups without which this one must not be applied.
+    pub requires: Vec<usize>,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize)]
+#[serde(rename_all = "kebab-case")]
+pub enum GroupKind {
+    /// Follows a changed API and leaves every expectation as it was.
+    Call,
+    /// Changes what a test expects.
+    Expectation,
+}
+
+/// One accepted candidate of one group.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Selection {
+    pub group: usize,
+    pub candidate: usize,
+}
+
+impl Repairs {
+    /// The files as they are once these candidates are applied together.
+    pub fn updates(
+        &self,
+        selections: &[Selection],
+    ) -> Result<Vec<FileUpdate>, mendel_java::patch::PatchError> {
+        let chosen =
+            selections.iter().filter_map(|s| self.groups.get(s.group)?.candidates.get(s.candidate));
+        self.sources.apply(&Patch::union(chosen.map(|candidate| &candidate.patch))?)
+    }
+}
