@@ -1,1 +1,31 @@
-fn main() {}
+//! The `mendel` command: arguments and configuration in, a report and an exit code out.
+//! Only this crate prints, asks the user, or writes to the user's files.
+
+mod arguments;
+mod commands;
+mod config;
+mod console;
+mod engine;
+mod exit;
+#[cfg(test)]
+mod fixture;
+mod interrupt;
+mod options;
+mod progress;
+mod prompt;
+mod selection;
+mod write;
+
+use std::process::ExitCode;
+
+use clap::Parser;
+
+use crate::arguments::{Arguments, Command};
+
+fn main() -> ExitCode {
+    let Arguments { common: before, command } = Arguments::parse();
+    exit::run(|| match command {
+        Command::Repair { flags, common } => commands::repair::run(common.after(before), flags),
+        Command::Doctor { base, common } => commands::doctor::run(common.after(before), base),
+    })
+}

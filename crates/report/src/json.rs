@@ -2,7 +2,7 @@
 //! and not derived from the engine's types. It holds no timings and no cache paths.
 
 use mendel_java::patch::PatchError;
-use mendel_repair::{
+use mendel_repair::result::{
     BrokenTest, Candidate, Group, GroupKind, MainChange, Outcome, Place, StackLine,
 };
 use serde::Serialize;

@@ -2,7 +2,7 @@
 //! The summary comes first, and files are relative to the project's root.
 
 use mendel_java::patch::PatchError;
-use mendel_repair::{BrokenTest, Group, MainChange, Place, Selection};
+use mendel_repair::result::{BrokenTest, Group, MainChange, Place, Selection};
 
 use crate::hunks::unified_text;
 use crate::paths::{Paths, portable};

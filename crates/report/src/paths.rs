@@ -3,7 +3,7 @@
 
 use std::path::{Path, PathBuf};
 
-use mendel_repair::Place;
+use mendel_repair::result::Place;
 
 /// The project's root and the user's current folder, both absolute.
 #[derive(Clone, Debug)]

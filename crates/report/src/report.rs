@@ -3,7 +3,7 @@
 
 use std::path::PathBuf;
 
-use mendel_repair::{BrokenTest, Outcome, Repairs, Selection};
+use mendel_repair::result::{BrokenTest, Outcome, Repairs, Selection};
 
 #[derive(Clone, Copy, Debug)]
 pub struct Report<'a> {

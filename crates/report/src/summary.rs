@@ -3,7 +3,7 @@
 
 use std::collections::BTreeMap;
 
-use mendel_repair::{BrokenTest, Outcome};
+use mendel_repair::result::{BrokenTest, Outcome};
 
 use crate::paths::{Paths, shell_word};
 use crate::report::{Report, has_patch};

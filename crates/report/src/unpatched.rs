@@ -3,7 +3,7 @@
 
 use std::collections::BTreeMap;
 
-use mendel_repair::{BrokenTest, Outcome, Repairs};
+use mendel_repair::result::{BrokenTest, Outcome, Repairs};
 
 use crate::report::has_patch;
 

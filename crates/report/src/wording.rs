@@ -2,7 +2,7 @@
 //! and the shortening of what is too long to read.
 
 use mendel_java::recording::Frame;
-use mendel_repair::{BrokenTest, GroupKind, Outcome};
+use mendel_repair::result::{BrokenTest, GroupKind, Outcome};
 
 /// `1 test`, `3 tests`.
 pub fn count(number: usize, noun: &str) -> String {

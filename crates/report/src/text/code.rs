@@ -5,7 +5,7 @@ use std::borrow::Cow;
 
 use anstyle::Style;
 use mendel_java::patch::FileUpdate;
-use mendel_repair::{MainChange, Place};
+use mendel_repair::result::{MainChange, Place};
 
 use super::page::Page;
 use super::whole::{Detail, Text};

@@ -1,7 +1,7 @@
 //! The tests without a patch as text, each with its reason,
 //! and for a regression the stack and the changed lines.
 
-use mendel_repair::{Repairs, StackLine};
+use mendel_repair::result::{Repairs, StackLine};
 
 use super::page::Page;
 use super::whole::{Detail, Text};

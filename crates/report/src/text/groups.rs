@@ -2,7 +2,7 @@
 //! the change in main code behind it and the diff of one candidate.
 
 use mendel_java::patch::PatchError;
-use mendel_repair::{Group, GroupKind, Repairs, Selection};
+use mendel_repair::result::{Group, GroupKind, Repairs, Selection};
 
 use super::page::Page;
 use super::whole::Text;

@@ -2,7 +2,7 @@
 //! then the tests without a patch, the notes and the summary.
 
 use mendel_java::patch::PatchError;
-use mendel_repair::{Repairs, Selection};
+use mendel_repair::result::{Repairs, Selection};
 
 use super::page::Page;
 use crate::paths::Paths;

@@ -7,7 +7,7 @@ use mendel_java::edit::Edit;
 use mendel_java::patch::Patch;
 use mendel_java::recording::Frame;
 use mendel_java::source::SourceText;
-use mendel_repair::{
+use mendel_repair::result::{
     BrokenTest, Candidate, Group, GroupKind, MainChange, Outcome, Place, Repairs, StackLine,
 };
 

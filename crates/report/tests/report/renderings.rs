@@ -3,7 +3,7 @@
 
 use anstream::adapter::strip_str;
 use insta::assert_snapshot;
-use mendel_repair::{Repairs, Selection};
+use mendel_repair::result::{Repairs, Selection};
 use mendel_report::{Check, Checkup, Delivery, Detail, Paths, Report, Status, Text};
 
 use crate::fixture;

@@ -1,0 +1,5 @@
+//! One module a command.
+//! Each gathers its options, calls the engine and prints what comes back.
+
+pub mod doctor;
+pub mod repair;
