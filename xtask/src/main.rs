@@ -1,1 +1,26 @@
-fn main() {}
+//! Chores and benchmarks, run as `cargo xtask`.
+//! Nothing here is part of the product.
+
+mod bench;
+
+use clap::{Parser, Subcommand};
+
+#[derive(Parser)]
+#[command(bin_name = "cargo xtask")]
+enum Task {
+    /// Measure Mendel on a project's history
+    #[command(subcommand)]
+    Bench(Bench),
+}
+
+#[derive(Subcommand)]
+enum Bench {
+    /// Repair old tests on new main code, and compare with what the maintainers did
+    Repair(bench::Arguments),
+}
+
+fn main() -> anyhow::Result<()> {
+    match Task::parse() {
+        Task::Bench(Bench::Repair(arguments)) => bench::run(&arguments),
+    }
+}

@@ -1,0 +1,9 @@
+//! The revisions to replay, and the scratch repository in which that happens.
+//! Only git is involved.
+
+mod git;
+mod pairs;
+mod scratch;
+
+pub use pairs::{Pair, pairs};
+pub use scratch::{Scratch, Stage};

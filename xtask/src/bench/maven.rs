@@ -1,0 +1,132 @@
+//! Times the `mendel` binary, with an empty cache, against the project's own Maven build,
+//! and asks Maven whether the repaired tests pass.
+
+use std::fs::{self, File};
+use std::path::{self, Path, PathBuf};
+use std::process::{Command, Stdio};
+use std::time::{Duration, Instant};
+use std::{env, fmt, thread};
+
+use anyhow::{Context, Result, ensure};
+use mendel_repair::result::Outcome;
+
+use super::Arguments;
+use super::history::{Scratch, Stage};
+use super::report::Row;
+
+const POLL: Duration = Duration::from_millis(10);
+
+pub struct Race {
+    maven: Duration,
+    /// Maven's first complaint about the maintainers' revision.
+    maven_fault: Option<String>,
+    mendel: Duration,
+    /// `None` where the system has no `/proc`.
+    peak_kilobytes: Option<u64>,
+    accepted_choices: usize,
+    fault_afterwards: Option<String>,
+}
+
+/// The binary that was named, or else a release build of this workspace's.
+pub fn binary(arguments: &Arguments) -> Result<PathBuf> {
+    if let Some(named) = &arguments.mendel {
+        return Ok(path::absolute(named)?);
+    }
+    let output = Command::new(env::var_os("CARGO").unwrap_or("cargo".into()))
+        .args(["build", "--release", "--bin", "mendel", "--message-format=json-render-diagnostics"])
+        .current_dir(Path::new(env!("CARGO_MANIFEST_DIR")).join(".."))
+        .stderr(Stdio::inherit())
+        .output()
+        .context("cannot start cargo")?;
+    let executable = |line: &str| {
+        let message: serde_json::Value = serde_json::from_str(line).ok()?;
+        message["executable"].as_str().map(PathBuf::from)
+    };
+    let built = String::from_utf8_lossy(&output.stdout).lines().find_map(executable);
+    built.context("cargo did not build mendel; name a binary with --mendel")
+}
+
+pub fn race(
+    binary: &Path,
+    arguments: &Arguments,
+    scratch: &Scratch,
+    stage: &Stage,
+    rows: &[Row],
+) -> Result<Race> {
+    scratch.check_out(&stage.new)?;
+    let (mut maven, mut maven_fault) = run_maven(&stage.dir, &["-o", "clean", "test"])?;
+    if maven_fault.as_ref().is_some_and(|fault| fault.contains("offline")) {
+        // Downloads must not count towards Maven's time.
+        run_maven(&stage.dir, &["clean", "test"])?;
+        (maven, maven_fault) = run_maven(&stage.dir, &["-o", "clean", "test"])?;
+    }
+
+    scratch.check_out(&stage.broken)?;
+    let folder = tempfile::tempdir()?;
+    let log = folder.path().join("log");
+    let choices = Vec::from_iter(rows.iter().filter(|row| row.outcome == Outcome::NeedsChoice));
+    let mut command = Command::new(binary);
+    command
+        .args(["repair", "--quiet", "--apply", "--base", &stage.old])
+        .args(choices.iter().map(|row| format!("--accept={}", row.id)))
+        .args(arguments.jvm_arg.iter().map(|argument| format!("--jvm-arg={argument}")))
+        .current_dir(&stage.dir)
+        .env("MENDEL_CACHE", folder.path().join("cache"))
+        .stdin(Stdio::null())
+        .stdout(Stdio::null())
+        .stderr(File::create(&log)?);
+    let started = Instant::now();
+    let mut child =
+        command.spawn().with_context(|| format!("cannot start {}", binary.display()))?;
+    let mut peak_kilobytes = None;
+    let status = loop {
+        peak_kilobytes = peak_kilobytes.max(peak_resident_kilobytes(child.id()));
+        match child.try_wait()? {
+            Some(status) => break status,
+            None => thread::sleep(POLL),
+        }
+    };
+    let mendel = started.elapsed();
+    ensure!(matches!(status.code(), Some(0 | 1)), "mendel: {status}\n{}", fs::read_to_string(log)?);
+
+    let (_, fault_afterwards) = run_maven(&stage.dir, &["-o", "test"])?;
+    let accepted_choices = choices.len();
+    Ok(Race { maven, maven_fault, mendel, peak_kilobytes, accepted_choices, fault_afterwards })
+}
+
+/// The wall time and, if the build fails, its first error.
+fn run_maven(dir: &Path, goals: &[&str]) -> Result<(Duration, Option<String>)> {
+    let mut maven = Command::new(if cfg!(windows) { "mvn.cmd" } else { "mvn" });
+    maven.arg("-B").args(goals).current_dir(dir);
+    let started = Instant::now();
+    let output = maven.output().context("cannot start mvn; put it on the PATH")?;
+    let time = started.elapsed();
+    let log = String::from_utf8_lossy(&output.stdout);
+    let errors = || log.lines().filter_map(|line| line.strip_prefix("[ERROR] "));
+    let error = errors().find(|line| line.contains("offline")).or_else(|| errors().next());
+    let fault = error.map_or_else(|| output.status.to_string(), str::to_owned);
+    Ok((time, (!output.status.success()).then_some(fault)))
+}
+
+/// Of the process itself, without its children.
+fn peak_resident_kilobytes(process: u32) -> Option<u64> {
+    let status = fs::read_to_string(format!("/proc/{process}/status")).ok()?;
+    let line = status.lines().find_map(|line| line.strip_prefix("VmHWM:"))?;
+    line.split_whitespace().next()?.parse().ok()
+}
+
+impl fmt::Display for Race {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let verdict = |fault: &Option<String>| {
+            fault.as_ref().map_or("passes".into(), |fault| format!("fails: {fault}"))
+        };
+        let (maven, mendel) = (self.maven.as_secs_f64(), self.mendel.as_secs_f64());
+        let memory =
+            self.peak_kilobytes.map_or("unknown".into(), |kb| format!("{} MiB", kb / 1024));
+        writeln!(f, "  B, `mvn -o clean test`: {maven:.1} s, {}", verdict(&self.maven_fault))?;
+        let ratio = mendel / maven;
+        writeln!(f, "  mendel, empty cache: {mendel:.1} s = {ratio:.2} B, peak memory {memory}")?;
+        let (choices, afterwards) = (self.accepted_choices, verdict(&self.fault_afterwards));
+        write!(f, "  `mvn -o test` after the repairs ({choices} by choice) {afterwards}")
+    }
+}

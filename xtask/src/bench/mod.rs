@@ -1,0 +1,14 @@
+//! The repair benchmark: replays a project's history and judges Mendel's repairs by the
+//! maintainers' own.
+
+mod agreement;
+mod arguments;
+mod command;
+mod history;
+mod maven;
+mod observe;
+mod replay;
+mod report;
+
+pub use arguments::Arguments;
+pub use command::run;
