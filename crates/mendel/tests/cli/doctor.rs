@@ -1,0 +1,45 @@
+//! `mendel doctor` on a sound project and on broken ones.
+//! It must agree with `mendel repair` on whether that can run.
+
+use crate::sandbox::{MAIN, Run, Sandbox};
+
+/// The names of the checks with this status.
+fn with_status(run: &Run, status: &str) -> Vec<String> {
+    let report = run.json();
+    let checks = report["checks"].as_array().into_iter().flatten();
+    let matching = checks.filter(|check| check["status"] == status);
+    matching.filter_map(|check| Some(check["name"].as_str()?.to_owned())).collect()
+}
+
+#[test]
+fn a_sound_project_is_described() {
+    let run = Sandbox::shop().committed().run("doctor --base HEAD").exits(0);
+    for found in ["1 main source, 1 test source", "JUnit 4.13.2", "can run here"] {
+        assert!(run.stdout.contains(found), "no `{found}` in: {}", run.stdout);
+    }
+}
+
+#[test]
+fn independent_problems_are_all_listed() {
+    let sandbox = Sandbox::shop();
+    sandbox.edit(MAIN, "21", "price");
+    let run = sandbox.run("doctor --format json").exits(3);
+    assert_eq!(run.json()["ready"], false);
+    assert_eq!(with_status(&run, "problem"), ["base", "main code"]);
+}
+
+#[test]
+fn a_missing_jdk_and_git_are_named() {
+    let sandbox = Sandbox::shop();
+    let mut command = sandbox.plain("doctor --format json");
+    let run = Run::of(command.env_remove("JAVA_HOME").env("PATH", sandbox.root())).exits(3);
+    assert_eq!(with_status(&run, "problem"), ["jdk"]);
+    assert_eq!(with_status(&run, "warning"), ["git"]);
+}
+
+#[test]
+fn a_bad_configuration_is_a_problem_in_the_report() {
+    let sandbox = Sandbox::shop();
+    sandbox.write("mendel.toml", "job = 2");
+    assert_eq!(with_status(&sandbox.run("doctor --format json").exits(3), "problem"), ["config"]);
+}

@@ -1,0 +1,8 @@
+//! The binary, run as a user runs it: its messages, its exit codes,
+//! and what it does and does not write.
+
+mod doctor;
+mod readme;
+mod refusals;
+mod sandbox;
+mod writing;
