@@ -1,5 +1,5 @@
 //! The only writes outside the cache: repaired test files, and the patch file.
-//! No test file is replaced until every one is known to be as it was read and its successor is ready.
+//! No test file is replaced until all are as they were read and their successors are ready.
 
 use std::fs;
 use std::io::{self, Write};
@@ -23,7 +23,7 @@ pub enum WriteError {
     )]
     EditedTwice { path: PathBuf },
     #[error(
-        "cannot write {} ({source}), so nothing was applied; make its folder writable or use --patch",
+        "cannot write {} ({source}), so nothing was applied; check its folder or use --patch",
         path.display()
     )]
     Unwritable { path: PathBuf, source: io::Error },
