@@ -12,8 +12,7 @@ use crate::result::{BrokenTest, Candidate, Group, GroupKind, MainChange, Outcome
 use crate::search::Repair;
 
 const CLOSE_CALL: &str = "more than one new name fits";
-const TWO_GUESSES: &str =
-    "the new name is a loose match, and the test passes only with a changed expectation";
+const LOOSE_MATCH: &str = "what has the new name is only loosely like what had the old one";
 
 /// What tests must share for their changed expectations to be one group.
 #[derive(PartialEq, Eq, PartialOrd, Ord)]
@@ -45,11 +44,8 @@ pub fn report(
             case.broken.stub().is_some_and(|stub| adaptation.is_used_in(stub))
         });
         let users: Vec<(usize, &Case)> = if using.is_empty() { others } else { using };
-        let passes_as_it_is = users
-            .iter()
-            .any(|(_, case)| case.verdict.iter().flatten().any(|repair| repair.steps.is_empty()));
         let choice = match candidates.len() {
-            1 => (!adaptation.is_clear && !passes_as_it_is).then_some(TWO_GUESSES),
+            1 => (!adaptation.is_clear).then_some(LOOSE_MATCH),
             _ => Some(CLOSE_CALL),
         };
         for (test, _) in needing {

@@ -1,5 +1,7 @@
 //! Which new method a removed one became.
 
+use std::collections::HashSet;
+
 use mendel_bytecode::{ClassInfo, MethodInfo, Operand, descriptor};
 
 use super::similarity::{self, Match};
@@ -23,51 +25,55 @@ impl<'a> ApiDiff<'a> {
             && !lineage.iter().flat_map(|class| &class.methods).any(is_same)
     }
 
-    /// The methods with the same parameters that a removed one may have been renamed to.
+    /// The methods that a removed one may have been renamed to, best first. There are none if
+    /// it more likely lives on with another signature.
     pub fn method_matches(&self, method: &Symbol) -> Vec<Match<'a, MethodInfo>> {
         let Some((old_class, old)) = self.old_method(method) else { return Vec::new() };
-        let parameters = self.new_parameters(method);
-        let result = self.new_name(&descriptor::result(&old.descriptor));
-        let old_body = body_in(self.old, old_class, old);
-        let lineage = self.new.lineage(&self.new_name(&method.class));
-        let methods =
-            lineage.into_iter().flat_map(|class| class.methods.iter().map(move |new| (class, new)));
-        let mut rivals: Vec<(&ClassInfo, &MethodInfo)> = methods
-            .filter(|(_, new)| {
-                is_reachable(new)
-                    && new.name != "<init>"
-                    && new.access & STATIC == old.access & STATIC
-            })
-            .filter(|(_, new)| descriptor::parameters(&new.descriptor) == parameters)
-            .filter(|(_, new)| descriptor::result(&new.descriptor) == result)
-            .collect();
-        let mut seen = std::collections::HashSet::new();
-        rivals.retain(|(_, new)| seen.insert(&new.name));
-        let is_added = |new: &MethodInfo| {
-            let mut old_methods =
-                self.old.lineage(&method.class).into_iter().flat_map(|class| &class.methods);
-            !old_methods.any(|old| {
-                old.name == new.name && descriptor::parameters(&old.descriptor) == method.parameters
-            })
+        let signature = (self.new_parameters(method), self.new_name(&descriptor::result(&old.descriptor)));
+        let fits = |new: &MethodInfo| {
+            new.access & STATIC == old.access & STATIC
+                && (descriptor::parameters(&new.descriptor), descriptor::result(&new.descriptor)) == signature
         };
-        let added = rivals.iter().filter(|(_, new)| is_added(new)).count();
-        similarity::best(rivals.iter().filter_map(|&(class, new)| {
-            // A method that was there before counts only if the removed one was its alias.
-            if old_body == [new.name.as_str()] {
-                return Some(Match { element: new, score: 1.0 });
-            }
-            let new_body = is_added(new).then(|| body_in(self.new, class, new))?;
-            let same_code = if old_body.is_empty() && new_body.is_empty() {
-                0.5
-            } else {
-                similarity::of_bags(&old_body, &new_body)
-            };
-            let alone = if added == 1 { 0.1 } else { 0.0 };
-            let name = similarity::of_names(&old.name, &new.name);
-            let score =
-                0.7 * same_code + 0.15 * name + 0.4 * self.callers_that_followed(old, new) + alone;
-            Some(Match { element: new, score })
-        }))
+        let lineage = self.new.lineage(&self.new_name(&method.class));
+        let mut seen = HashSet::new();
+        let rivals: Vec<(&ClassInfo, &MethodInfo)> = lineage
+            .into_iter()
+            .flat_map(|class| class.methods.iter().map(move |new| (class, new)))
+            .filter(|(_, new)| is_reachable(new) && new.name != "<init>")
+            .filter(|(_, new)| seen.insert((&new.name, &new.descriptor)))
+            .collect();
+        // A method that was there before counts only if the removed one was its alias.
+        if let Some(&(_, element)) = rivals.iter().find(|(_, new)| fits(new) && forwards_to(old, new)) {
+            return vec![Match { element, score: 1.0 }];
+        }
+
+        let added: Vec<_> = rivals.into_iter().filter(|(_, new)| !self.had(&method.class, new)).collect();
+        let is_alone = added.iter().filter(|(_, new)| fits(new)).count() == 1;
+        let old_body = body_in(self.old, old_class, old);
+        let best = similarity::best(added.into_iter().map(|(class, new)| {
+            let new_body = body_in(self.new, class, new);
+            let has_code = !old_body.is_empty() || !new_body.is_empty();
+            let code = if has_code { similarity::of_bags(&old_body, &new_body) } else { 0.7 };
+            let name = if old.name == new.name { 3.0 } else { similarity::of_names(&old.name, &new.name) };
+            let alone = if is_alone && fits(new) { 0.05 } else { 0.0 };
+            let score = 0.8 * code + 0.1 * name + 0.4 * self.callers_that_followed(old, new) + alone;
+            Match { element: new, score }
+        }));
+        if best.first().is_some_and(|first| fits(first.element)) {
+            return best.into_iter().filter(|found| fits(found.element)).collect();
+        }
+        Vec::new()
+    }
+
+    /// Whether the old class already had this method of its successor.
+    fn had(&self, old_class: &str, new: &MethodInfo) -> bool {
+        let parameters = descriptor::parameters(&new.descriptor);
+        let mut methods = self.old.lineage(old_class).into_iter().flat_map(|class| &class.methods);
+        methods.any(|old| {
+            let was = descriptor::parameters(&old.descriptor);
+            let is_same = was.iter().map(|name| self.new_name(name)).eq(parameters.iter().cloned());
+            old.name == new.name && is_same && descriptor::result(&new.descriptor) == self.new_name(&descriptor::result(&old.descriptor))
+        })
     }
 
     fn old_method(&self, method: &Symbol) -> Option<(&'a ClassInfo, &'a MethodInfo)> {
@@ -104,6 +110,14 @@ impl<'a> ApiDiff<'a> {
         }
         f64::from(followed) / f64::from(callers.max(1))
     }
+}
+
+/// Whether all that `alias` does is to call `target` with its own parameters, in their order.
+fn forwards_to(alias: &MethodInfo, target: &MethodInfo) -> bool {
+    let [loads @ .., call, _return] = alias.instructions.as_slice() else { return false };
+    let slots: Option<Vec<i64>> = loads.iter().map(similarity::loaded_slot).collect();
+    slots.is_some_and(|slots| slots.is_sorted_by(|a, b| a < b))
+        && matches!(&call.operand, Operand::Member(m) if m.name == target.name && m.descriptor == target.descriptor)
 }
 
 fn calls(caller: &MethodInfo, callee: &MethodInfo) -> bool {

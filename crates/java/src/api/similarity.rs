@@ -3,7 +3,12 @@
 use std::collections::HashMap;
 use std::hash::Hash;
 
-use mendel_bytecode::{ClassInfo, MethodInfo, Operand};
+use mendel_bytecode::{ClassInfo, Instruction, MethodInfo, Operand};
+
+/// The opcodes of `iload`, `iload_0` and `aload_3`. Those before `iload` push constants.
+const LOAD: u8 = 0x15;
+const SHORT_LOAD: u8 = 0x1A;
+const LAST_LOAD: u8 = 0x2D;
 
 /// Below this a match is a guess, and no answer is better.
 const LEAST_SCORE: f64 = 0.55;
@@ -47,39 +52,42 @@ pub(super) fn of_bags<T: Eq + Hash>(a: &[T], b: &[T]) -> f64 {
 }
 
 /// What a method does, as a bag: the members, constants and operators that it and its lambdas
-/// use. Loads, stores and returns are left out, since every method has them.
+/// use, and each pair of those that follow one another. In a pair all constants are alike, so a
+/// changed number counts for less than a changed formula.
 pub(super) fn body(class: &ClassInfo, method: &MethodInfo) -> Vec<String> {
     let lambda = format!("lambda${}$", method.name);
     let lambdas = class.methods.iter().filter(|other| other.name.starts_with(&lambda));
     let instructions = std::iter::once(method).chain(lambdas).flat_map(|code| &code.instructions);
-    let is_plumbing =
-        |opcode: u8| matches!(opcode, 0x15..=0x2D | 0x36..=0x4E | 0x57..=0x5F | 0xA7 | 0xAC..=0xB1);
-    let telling = instructions.filter(|instruction| !is_plumbing(instruction.opcode));
-    telling
-        .filter_map(|instruction| feature(instruction.opcode, &instruction.operand, method))
-        .collect()
+    let features: Vec<String> = instructions.filter_map(|instruction| feature(instruction.opcode, &instruction.operand, method)).collect();
+    let blurred: Vec<&str> = features.iter().map(|feature| if feature.starts_with('=') { "=" } else { feature }).collect();
+    let pairs: Vec<String> = blurred.windows(2).map(|pair| pair.join(" ")).collect();
+    [features, pairs].concat()
 }
 
+/// The local variable that the instruction loads, if it is a load.
+pub(super) fn loaded_slot(instruction: &Instruction) -> Option<i64> {
+    match (instruction.opcode, &instruction.operand) {
+        (LOAD..=LAST_LOAD, Operand::Number(slot)) => Some(*slot),
+        (opcode @ SHORT_LOAD..=LAST_LOAD, _) => Some(i64::from((opcode - SHORT_LOAD) % 4)),
+        _ => None,
+    }
+}
+
+/// A constant starts with `=`. Loads, stores and returns give nothing: every method has them.
 fn feature(opcode: u8, operand: &Operand, method: &MethodInfo) -> Option<String> {
-    const PUSHES: [u8; 2] = [0x10, 0x11];
+    let is_plumbing = matches!(opcode, LOAD..=LAST_LOAD | 0x36..=0x4E | 0x57..=0x5F | 0xA7 | 0xAC..=0xB1);
     Some(match operand {
-        Operand::Member(member)
-            if member.owner == "java.lang.Object" && member.name == "<init>" =>
-        {
-            return None;
-        }
-        Operand::Member(member)
-            if member.name == method.name || member.name.starts_with("lambda$") =>
-        {
-            "self".into()
-        }
+        _ if is_plumbing => return None,
+        Operand::Member(member) if member.owner == "java.lang.Object" && member.name == "<init>" => return None,
+        Operand::Member(member) if member.name.starts_with("lambda$") => "lambda".into(),
+        Operand::Member(member) if member.name == method.name && member.descriptor == method.descriptor => "self".into(),
         Operand::Member(member) => member.name.clone(),
-        Operand::Constant(text) => text.clone(),
-        Operand::Number(number) if PUSHES.contains(&opcode) => number.to_string(),
+        Operand::Constant(text) => format!("={text}"),
         Operand::Dynamic { name, arguments, .. } => {
             let constants = arguments.iter().filter_map(|argument| feature(0, argument, method));
             std::iter::once(name.clone()).chain(constants).collect()
         }
+        _ if (1..LOAD).contains(&opcode) => format!("={opcode} {operand:?}"),
         _ => format!("op{opcode}"),
     })
 }

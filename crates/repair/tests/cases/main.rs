@@ -1,0 +1,108 @@
+//! Whole repair runs on small projects, with real JVMs. `fixture.rs` describes their format.
+
+mod fixture;
+
+use std::time::Duration;
+
+use fixture::{Fixture, JUNIT3, JUNIT4, JUPITER, LIBRARIES};
+use mendel_java::assertions::Table;
+use mendel_repair::result::{GroupKind, Outcome};
+
+#[test]
+fn values_are_spelled_as_the_test_spelled_them() {
+    Fixture::new("values", JUPITER, 17).check();
+}
+
+#[test]
+fn an_expectation_changes_where_it_is_defined_and_inputs_never_do() {
+    Fixture::new("definitions", JUNIT4, 8).check();
+}
+
+#[test]
+fn rows_of_parameterized_tests_and_golden_files_are_edited() {
+    Fixture::new("rows", JUPITER, 17).check();
+}
+
+#[test]
+fn collections_and_objects_change_in_their_parts() {
+    Fixture::new("collections", JUPITER, 17).check();
+}
+
+#[test]
+fn assertj_hamcrest_and_truth_are_understood() {
+    Fixture::new("libraries", LIBRARIES, 11).check();
+}
+
+#[test]
+fn exceptions_follow_the_code_in_every_form_of_junit_4() {
+    Fixture::new("exceptions4", JUNIT4, 8).check();
+}
+
+#[test]
+fn exceptions_follow_the_code_in_jupiter_and_assertj() {
+    Fixture::new("exceptions5", LIBRARIES, 11).check();
+}
+
+#[test]
+fn renames_are_followed_at_every_site() {
+    let repairs = Fixture::new("renames", JUNIT4, 8).check();
+    let kinds: Vec<GroupKind> = repairs.groups.iter().map(|group| group.kind).collect();
+    assert!(kinds.is_sorted() && kinds.contains(&GroupKind::Expectation));
+    let close_call = repairs.groups.iter().find(|group| group.choice.is_some()).unwrap();
+    assert_eq!(close_call.candidates.len(), 2);
+}
+
+#[test]
+fn a_compile_error_breaks_only_the_tests_that_depend_on_its_member() {
+    Fixture::new("members", JUPITER, 11).check();
+}
+
+#[test]
+fn what_the_user_wrote_is_never_repaired() {
+    Fixture::new("history", JUNIT4, 8).check();
+}
+
+#[test]
+fn slips_and_unsteady_values_get_a_verdict_and_no_patch() {
+    let mut fixture = Fixture::new("verdicts", JUNIT4, 8);
+    fixture.options.test_time_limit = Duration::from_secs(5);
+    let repairs = fixture.check();
+    for test in repairs.tests.iter().filter(|test| test.outcome == Outcome::Regression) {
+        let shown = test.changes[0].added.concat();
+        assert!(shown.contains(test.id.rsplit('#').next().unwrap()), "{}: {shown}", test.id);
+        assert!(!test.stack.is_empty(), "{}", test.id);
+    }
+}
+
+#[test]
+fn a_project_can_add_its_own_helpers_and_constructors() {
+    let mut fixture = Fixture::new("extended", JUNIT4, 8);
+    let rule = "class = 'p.Checks'\nmethod = 'checkPrice'\ncheck = 'equals'\nactual = 0\nexpected = 1";
+    let constructor = "class = 'p.Money'\ntemplate = '{class}.cents({getCents})'";
+    let rows = (vec![toml::from_str(rule).unwrap()], vec![toml::from_str(constructor).unwrap()]);
+    fixture.options.table = Table::with(rows.0, rows.1).unwrap();
+    fixture.check();
+}
+
+#[test]
+fn junit_3_is_repaired_on_every_jdk() {
+    for jdk in mendel_testkit::jdks() {
+        let mut fixture = Fixture::new("junit3", JUNIT3, 8);
+        fixture.jdk = jdk;
+        fixture.check();
+    }
+}
+
+#[test]
+fn a_file_keeps_its_byte_order_mark_and_line_endings() {
+    let mut fixture = Fixture::new("junit3", JUNIT3, 8);
+    fixture.form = ("UTF-8", |text| format!("\u{feff}{}", text.replace('\n', "\r\n")).into());
+    fixture.check();
+}
+
+#[test]
+fn a_file_keeps_its_encoding() {
+    let mut fixture = Fixture::new("junit3", JUNIT3, 8);
+    fixture.form = ("ISO-8859-1", |text| text.chars().map(|c| u8::try_from(c).unwrap()).collect());
+    fixture.check();
+}
