@@ -3,6 +3,7 @@
 
 pub mod api;
 pub mod assertions;
+pub mod diff;
 pub mod edit;
 pub mod imports;
 pub mod layout;

@@ -9,7 +9,7 @@ use mendel_java::lexer;
 use mendel_java::patch::is_java;
 use mendel_java::recording::{Frame, Recording};
 use mendel_java::source::SourceText;
-use similar::{DiffTag, TextDiff};
+use similar::{Algorithm, DiffTag};
 
 use crate::error::Result;
 use crate::lab::{Lab, Side};
@@ -189,13 +189,9 @@ impl Hunk {
 fn hunks_of(path: &Path, before: &str, after: &str) -> Vec<Hunk> {
     let (old, new): (Vec<&str>, Vec<&str>) = (before.lines().collect(), after.lines().collect());
     let (old_code, new_code) = (code_by_line(path, before), code_by_line(path, after));
-    let diff =
-        TextDiff::configure().algorithm(similar::Algorithm::Patience).diff_slices(&old, &new);
-    let ops = diff
-        .ops()
-        .iter()
-        .map(similar::DiffOp::as_tag_tuple)
-        .filter(|(tag, ..)| *tag != DiffTag::Equal);
+    let runs = mendel_java::diff::runs(Algorithm::Patience, &old, &new);
+    let ops =
+        runs.iter().map(similar::DiffOp::as_tag_tuple).filter(|(tag, ..)| *tag != DiffTag::Equal);
     let hunk = |(_, removed, added): (DiffTag, Range<usize>, Range<usize>)| {
         let (was, now) =
             (old_code.get(removed.clone())?.concat(), new_code.get(added.clone())?.concat());

@@ -222,12 +222,13 @@ fn expectation_group(cause: Cause, members: &[(usize, &[Repair])]) -> Group {
         })
     };
     let ranks = members.iter().map(|(_, own)| own.len()).max().unwrap_or_default();
-    let file = cause.change.as_ref().and_then(|change| change.place.file.file_name());
+    let title = cause.change.map_or("The code behaves differently".into(), |change| {
+        let file = change.place.file.file_name().unwrap_or_default().to_string_lossy();
+        format!("{} changed at line {}", file.trim_end_matches(".java"), change.place.line)
+    });
     Group {
         kind: GroupKind::Expectation,
-        title: file.map_or("The code behaves differently".into(), |file| {
-            format!("{} behaves differently", file.to_string_lossy().trim_end_matches(".java"))
-        }),
+        title,
         changes: distinct(members.iter().flat_map(|(_, own)| changes_behind(&own[0]))),
         tests: members.iter().map(|(test, _)| *test).collect(),
         candidates: (0..ranks).filter_map(candidate).collect(),

@@ -5,6 +5,7 @@ use std::collections::HashSet;
 use std::time::Instant;
 
 use mendel_java::edit::overlap;
+use mendel_java::lexer;
 use mendel_java::patch::Patch;
 use mendel_java::recording::{Event, Watch};
 use mendel_jvm::{TestResult, Verdict};
@@ -301,10 +302,16 @@ impl Search<'_> {
         after: &[TestResult],
         proposal: &Proposal,
     ) -> Result<bool> {
+        let written = proposal.patch.edits().flat_map(|(_, edit)| lexer::code(&edit.text));
+        let added: Vec<&str> =
+            written.map(|word| if word == "new" { "<init>" } else { word }).collect();
+        let builds_expectation = |callee: &String| {
+            proposal.rebuilds.contains(callee) || added.contains(&callee.as_str())
+        };
         let calls = |results: &[TestResult], invocation: usize| -> Vec<Event> {
             let result = results.iter().find(|result| result.invocation == invocation);
             let log = result.into_iter().flat_map(|result| &result.recording.log);
-            log.filter(|event| !proposal.rebuilds.contains(&event.site)).cloned().collect()
+            log.filter(|event| !builds_expectation(&event.site)).cloned().collect()
         };
         let is_same = |a: &Event, b: &Event| a.site == b.site && a.arguments == b.arguments;
         let mut again = None;

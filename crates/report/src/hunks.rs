@@ -34,7 +34,7 @@ pub(crate) fn hunks<'a>(before: &'a [u8], after: &'a [u8], context: usize) -> Ve
             Run::Changed { removed: old[removed].to_vec(), added: new[added].to_vec() }
         }
     };
-    let operations = in_sequence(similar::capture_diff_slices(Algorithm::Myers, &old, &new));
+    let operations = mendel_java::diff::runs(Algorithm::Myers, &old, &new);
     let groups = similar::group_diff_ops(operations, context);
     let hunk = |group: &Vec<DiffOp>| {
         let (first, last) = (group.first()?, group.last()?);
@@ -45,22 +45,6 @@ pub(crate) fn hunks<'a>(before: &'a [u8], after: &'a [u8], context: usize) -> Ve
         })
     };
     groups.iter().filter_map(hunk).collect()
-}
-
-/// When `similar` slides an insertion or deletion, it leaves the position on the other side stale.
-/// Hunk headers need both, so they are counted afresh from the lengths.
-fn in_sequence(operations: Vec<DiffOp>) -> Vec<DiffOp> {
-    let (mut old_next, mut new_next) = (0, 0);
-    let placed = operations.into_iter().map(|operation| {
-        let (old_index, new_index) = (old_next, new_next);
-        let (old_len, new_len) = (operation.old_range().len(), operation.new_range().len());
-        (old_next, new_next) = (old_index + old_len, new_index + new_len);
-        match operation.tag() {
-            DiffTag::Equal => DiffOp::Equal { old_index, new_index, len: old_len },
-            _ => DiffOp::Replace { old_index, old_len, new_index, new_len },
-        }
-    });
-    placed.collect()
 }
 
 impl Hunk<'_> {

@@ -29,10 +29,12 @@ impl<'a> ApiDiff<'a> {
     /// it more likely lives on with another signature.
     pub fn method_matches(&self, method: &Symbol) -> Vec<Match<'a, MethodInfo>> {
         let Some((old_class, old)) = self.old_method(method) else { return Vec::new() };
-        let signature = (self.new_parameters(method), self.new_name(&descriptor::result(&old.descriptor)));
+        let signature =
+            (self.new_parameters(method), self.new_name(&descriptor::result(&old.descriptor)));
         let fits = |new: &MethodInfo| {
             new.access & STATIC == old.access & STATIC
-                && (descriptor::parameters(&new.descriptor), descriptor::result(&new.descriptor)) == signature
+                && (descriptor::parameters(&new.descriptor), descriptor::result(&new.descriptor))
+                    == signature
         };
         let lineage = self.new.lineage(&self.new_name(&method.class));
         let mut seen = HashSet::new();
@@ -43,20 +45,25 @@ impl<'a> ApiDiff<'a> {
             .filter(|(_, new)| seen.insert((&new.name, &new.descriptor)))
             .collect();
         // A method that was there before counts only if the removed one was its alias.
-        if let Some(&(_, element)) = rivals.iter().find(|(_, new)| fits(new) && forwards_to(old, new)) {
+        if let Some(&(_, element)) =
+            rivals.iter().find(|(_, new)| fits(new) && forwards_to(old, new))
+        {
             return vec![Match { element, score: 1.0 }];
         }
 
-        let added: Vec<_> = rivals.into_iter().filter(|(_, new)| !self.had(&method.class, new)).collect();
+        let added: Vec<_> =
+            rivals.into_iter().filter(|(_, new)| !self.had(&method.class, new)).collect();
         let is_alone = added.iter().filter(|(_, new)| fits(new)).count() == 1;
         let old_body = body_in(self.old, old_class, old);
         let best = similarity::best(added.into_iter().map(|(class, new)| {
             let new_body = body_in(self.new, class, new);
             let has_code = !old_body.is_empty() || !new_body.is_empty();
             let code = if has_code { similarity::of_bags(&old_body, &new_body) } else { 0.7 };
-            let name = if old.name == new.name { 3.0 } else { similarity::of_names(&old.name, &new.name) };
+            let name =
+                if old.name == new.name { 3.0 } else { similarity::of_names(&old.name, &new.name) };
             let alone = if is_alone && fits(new) { 0.05 } else { 0.0 };
-            let score = 0.8 * code + 0.1 * name + 0.4 * self.callers_that_followed(old, new) + alone;
+            let score =
+                0.8 * code + 0.1 * name + 0.4 * self.callers_that_followed(old, new) + alone;
             Match { element: new, score }
         }));
         if best.first().is_some_and(|first| fits(first.element)) {
@@ -72,7 +79,10 @@ impl<'a> ApiDiff<'a> {
         methods.any(|old| {
             let was = descriptor::parameters(&old.descriptor);
             let is_same = was.iter().map(|name| self.new_name(name)).eq(parameters.iter().cloned());
-            old.name == new.name && is_same && descriptor::result(&new.descriptor) == self.new_name(&descriptor::result(&old.descriptor))
+            old.name == new.name
+                && is_same
+                && descriptor::result(&new.descriptor)
+                    == self.new_name(&descriptor::result(&old.descriptor))
         })
     }
 

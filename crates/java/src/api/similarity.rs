@@ -58,8 +58,13 @@ pub(super) fn body(class: &ClassInfo, method: &MethodInfo) -> Vec<String> {
     let lambda = format!("lambda${}$", method.name);
     let lambdas = class.methods.iter().filter(|other| other.name.starts_with(&lambda));
     let instructions = std::iter::once(method).chain(lambdas).flat_map(|code| &code.instructions);
-    let features: Vec<String> = instructions.filter_map(|instruction| feature(instruction.opcode, &instruction.operand, method)).collect();
-    let blurred: Vec<&str> = features.iter().map(|feature| if feature.starts_with('=') { "=" } else { feature }).collect();
+    let features: Vec<String> = instructions
+        .filter_map(|instruction| feature(instruction.opcode, &instruction.operand, method))
+        .collect();
+    let blurred: Vec<&str> = features
+        .iter()
+        .map(|feature| if feature.starts_with('=') { "=" } else { feature })
+        .collect();
     let pairs: Vec<String> = blurred.windows(2).map(|pair| pair.join(" ")).collect();
     [features, pairs].concat()
 }
@@ -75,12 +80,21 @@ pub(super) fn loaded_slot(instruction: &Instruction) -> Option<i64> {
 
 /// A constant starts with `=`. Loads, stores and returns give nothing: every method has them.
 fn feature(opcode: u8, operand: &Operand, method: &MethodInfo) -> Option<String> {
-    let is_plumbing = matches!(opcode, LOAD..=LAST_LOAD | 0x36..=0x4E | 0x57..=0x5F | 0xA7 | 0xAC..=0xB1);
+    let is_plumbing =
+        matches!(opcode, LOAD..=LAST_LOAD | 0x36..=0x4E | 0x57..=0x5F | 0xA7 | 0xAC..=0xB1);
     Some(match operand {
         _ if is_plumbing => return None,
-        Operand::Member(member) if member.owner == "java.lang.Object" && member.name == "<init>" => return None,
+        Operand::Member(member)
+            if member.owner == "java.lang.Object" && member.name == "<init>" =>
+        {
+            return None;
+        }
         Operand::Member(member) if member.name.starts_with("lambda$") => "lambda".into(),
-        Operand::Member(member) if member.name == method.name && member.descriptor == method.descriptor => "self".into(),
+        Operand::Member(member)
+            if member.name == method.name && member.descriptor == method.descriptor =>
+        {
+            "self".into()
+        }
         Operand::Member(member) => member.name.clone(),
         Operand::Constant(text) => format!("={text}"),
         Operand::Dynamic { name, arguments, .. } => {

@@ -70,6 +70,13 @@ impl<'a> ApiDiff<'a> {
         self.old.class(binary).is_some() && self.new.class(binary).is_none()
     }
 
+    pub fn is_package_removed(&self, package: &str) -> bool {
+        let is_in = |api: &Api| {
+            api.classes().any(|class| crate::value_ops::package_of(&class.name) == package)
+        };
+        is_in(self.old) && !is_in(self.new)
+    }
+
     /// The name that an old class, or an array of it, has in the new build.
     pub fn new_name(&self, old: &str) -> String {
         let element = old.trim_end_matches("[]");

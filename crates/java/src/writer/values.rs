@@ -71,6 +71,10 @@ impl Writer<'_> {
             (None, Value::Array { component, items }) if text.starts_with('{') => {
                 self.initializer(component, items)
             }
+            // JUnit compares whole numbers as `long`, but the test's own type is what to write.
+            (None, Value::Long { value }) if same_type && model.type_name() == "int" => {
+                Some(integer_like("0", *value))
+            }
             _ => None,
         };
         spelled.or_else(|| self.value(value))
@@ -152,11 +156,12 @@ impl Writer<'_> {
 
     fn list(&self, items: &[Value]) -> Option<String> {
         let all: Vec<&Value> = items.iter().collect();
+        let uses = |factory: &str| self.unit.text.contains(factory);
         match items {
             [Value::Null | Value::Array { .. }] => {
                 self.call("java.util.Collections", "singletonList", &all)
             }
-            _ if self.has_factories(items.iter()) && !self.unit.text.contains("asList(") => {
+            _ if self.has_factories(items.iter()) && (uses("List.of(") || !uses("asList(")) => {
                 self.call("java.util.List", "of", &all)
             }
             [] => self.call("java.util.Collections", "emptyList", &[]),

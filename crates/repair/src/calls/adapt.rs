@@ -99,8 +99,13 @@ impl Adaptations {
                     simple_name(&successor.name),
                 )
             });
-            let mut changes: Vec<MainChange> = was.into_iter().chain(now).collect();
-            changes.dedup();
+            let changes = match (was, now) {
+                // The old file may be gone, so the new one is the place to look.
+                (Some(was), Some(now)) if was != now => {
+                    vec![MainChange { removed: was.removed, ..now }]
+                }
+                (was, now) => now.or(was).into_iter().collect(),
+            };
             let adaptation = Adaptation {
                 candidates,
                 is_clear: successor.is_none_or(|best| best.score >= CLEAR_MATCH),

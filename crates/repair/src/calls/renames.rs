@@ -11,7 +11,13 @@ use mendel_java::value_ops::{package_of, simple_name};
 #[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub enum Removed {
     Class(String),
-    Method { class: String, name: String, parameters: Vec<String> },
+    /// A package that is imported on demand, though the file uses none of its classes.
+    Package(String),
+    Method {
+        class: String,
+        name: String,
+        parameters: Vec<String>,
+    },
 }
 
 /// A class's binary name or a method's name, with how well it matches.
@@ -51,6 +57,7 @@ impl Removed {
     /// Best first, and empty if nothing in the new build is enough like it.
     pub fn successors(&self, diff: &ApiDiff) -> Vec<Successor> {
         match self {
+            Self::Package(_) => Vec::new(),
             Self::Class(class) => diff
                 .class_matches(class)
                 .iter()
@@ -74,20 +81,21 @@ impl Removed {
 
     pub fn class(&self) -> &str {
         match self {
-            Self::Class(class) | Self::Method { class, .. } => class,
+            Self::Class(class) | Self::Package(class) | Self::Method { class, .. } => class,
         }
     }
 
     pub fn simple_name(&self) -> &str {
         match self {
             Self::Class(class) => simple_name(class),
-            Self::Method { name, .. } => name,
+            Self::Package(name) | Self::Method { name, .. } => name,
         }
     }
 
     pub fn label(&self) -> String {
         match self {
             Self::Class(class) => simple_name(class).into(),
+            Self::Package(name) => format!("The package {name}"),
             Self::Method { class, name, parameters } => {
                 let parameters: Vec<&str> =
                     parameters.iter().map(|parameter| simple_name(parameter)).collect();
@@ -107,7 +115,13 @@ impl Removed {
                 format!("{} is now {}", simple_name(class), simple_name(successor))
             }
             Self::Class(class) => format!("{class} is now {successor}").replace('$', "."),
-            Self::Method { .. } => format!("{} is now {successor}", self.label()),
+            _ => {
+                let label = self.label();
+                format!(
+                    "{label} is now {successor}{}",
+                    label.find('(').map_or("", |at| &label[at..])
+                )
+            }
         }
     }
 }
@@ -123,8 +137,26 @@ pub fn uses<'a>(
             !symbol.class.starts_with("java.") && (symbol.is_class() || symbol.kind == "METHOD")
         })
     };
-    for node in units.flat_map(Unit::nodes).filter(is_of_project) {
-        if let Some(removed) = Removed::used_by(node, diff) {
+    for unit in units {
+        let used = unit
+            .nodes()
+            .filter(is_of_project)
+            .filter_map(|node| Some((Removed::used_by(node, diff)?, node)));
+        let mut used: Vec<(Removed, Node)> = used.collect();
+        for import in unit
+            .header
+            .imports
+            .iter()
+            .filter(|import| diff.is_package_removed(import.name.trim_end_matches(".*")))
+        {
+            if !used.iter().any(|(removed, _)| package_of(removed.class()) == import.qualifier()) {
+                used.extend(
+                    unit.node_at(import.span.start)
+                        .map(|node| (Removed::Package(import.qualifier().into()), node)),
+                );
+            }
+        }
+        for (removed, node) in used {
             uses.entry(removed).or_default().push(node);
         }
     }

@@ -31,14 +31,15 @@ pub fn follow(
     for node in &in_code {
         let new = choices.get(removed)?;
         edits.extend(match removed {
+            Removed::Package(_) => None,
             Removed::Class(_) => class_edit(&writer, *node, new, diff),
             Removed::Method { .. } => Some(Edit::replace(method_name_span(*node)?, new)),
         });
     }
     let is_affected = |import: &&Import| match removed {
-        Removed::Class(class) => {
+        Removed::Class(class) | Removed::Package(class) => {
             let is_emptied = import.name == format!("{}.*", package_of(class))
-                && !diff.new.classes().any(|new| package_of(&new.name) == package_of(class));
+                && diff.is_package_removed(package_of(class));
             is_emptied || in_imports.iter().any(|node| import.span.contains(&node.span().start))
         }
         Removed::Method { name, .. } => {

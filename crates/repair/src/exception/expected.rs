@@ -43,10 +43,9 @@ pub fn proposals<'a>(scene: &'a Scene<'a>) -> Result<Option<Vec<Proposal>>, Halt
 
 impl<'a> Expected<'a> {
     pub fn find(scene: &'a Scene<'a>) -> Option<Self> {
-        let table = scene.table();
         let on_stack = scene.frames.iter().find_map(|frame| {
-            let in_call = frame
-                .assertions(table)
+            let in_call = scene
+                .failed_assertions(*frame)
                 .into_iter()
                 .find_map(|assertion| Self::of_call(scene, assertion));
             in_call.or_else(|| {

@@ -15,23 +15,8 @@ use crate::scene::{Halt, Scene};
 /// Proposals for the innermost assertion on the failure's stack that yields any.
 pub fn proposals<'a>(scene: &'a Scene<'a>) -> Result<Vec<Proposal>, Halt> {
     for (depth, frame) in scene.frames.iter().enumerate() {
-        let mut assertions = frame.assertions(scene.table());
-        assertions.retain(|found| !is_matcher(*found));
-        if assertions.len() > 1 {
-            let mut threw = Vec::new();
-            for assertion in &assertions {
-                threw.extend(
-                    scene
-                        .execution(assertion.call)?
-                        .filter(|event| !event.returned)
-                        .map(|_| *assertion),
-                );
-            }
-            // Soft assertions return, and then each may be the one.
-            assertions = if threw.is_empty() { assertions } else { threw };
-        }
         let mut found = Vec::new();
-        for assertion in assertions {
+        for assertion in scene.failed_assertions(*frame) {
             found.extend(
                 Failed { rewriter: Rewriter::new(scene, depth), assertion, outer: assertion }
                     .proposals()?,
@@ -42,10 +27,6 @@ pub fn proposals<'a>(scene: &'a Scene<'a>) -> Result<Vec<Proposal>, Halt> {
         }
     }
     Ok(Vec::new())
-}
-
-fn is_matcher(assertion: Assertion) -> bool {
-    assertion.call.type_name().starts_with("org.hamcrest.")
 }
 
 /// A check that did not hold.

@@ -75,7 +75,9 @@ fn replacement(file: &str, old: &str, new: &str) -> Option<Edit> {
     spellings.into_iter().find_map(|(old, new)| {
         let start = file.find(&old)?;
         let is_all = file[..start].trim().is_empty() && file[start + old.len()..].trim().is_empty();
-        is_all.then(|| Edit::replace(start..start + old.len(), new))
+        // Tests that read one file in different ways must come to the same edit.
+        let after = format!("{}{new}{}", &file[..start], &file[start + old.len()..]);
+        is_all.then(|| Edit::replace(0..file.len(), after))
     })
 }
 
@@ -85,7 +87,10 @@ mod tests {
 
     #[test]
     fn a_file_keeps_its_line_endings_and_its_final_newline() {
-        assert_eq!(replacement("a\r\nb\r\n", "a\nb", "a\nc"), Some(Edit::replace(0..4, "a\r\nc")));
+        assert_eq!(
+            replacement("a\r\nb\r\n", "a\nb", "a\nc"),
+            Some(Edit::replace(0..6, "a\r\nc\r\n"))
+        );
     }
 
     #[test]

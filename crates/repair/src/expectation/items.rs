@@ -245,7 +245,7 @@ fn ordered_steps<'v>(old: &'v [Value], new: &'v [Value]) -> Vec<Step<'v>> {
             new_index: 0,
             new_len: new.len(),
         }],
-        false => similar::capture_diff_slices(Algorithm::Myers, &old_numbers, &new_numbers),
+        false => mendel_java::diff::runs(Algorithm::Myers, &old_numbers, &new_numbers),
     };
     let mut steps = Vec::new();
     for op in ops {

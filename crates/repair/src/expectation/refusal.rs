@@ -24,9 +24,12 @@ pub fn why_none<'a>(scene: &'a Scene<'a>, raised: Option<&Thrown>) -> String {
         .frames
         .iter()
         .enumerate()
-        .find_map(|(depth, frame)| Some((depth, *frame.assertions(scene.table()).last()?)));
+        .find_map(|(depth, frame)| Some((depth, *scene.failed_assertions(*frame).last()?)));
     let Some((depth, assertion)) = innermost else {
-        let call = scene.frames.first().and_then(|frame| frame.calls().pop());
+        let call = scene
+            .frames
+            .iter()
+            .find_map(|frame| frame.calls().pop().filter(|call| !call.is("NEW_CLASS")));
         return match call {
             Some(call) => format!(
                 "`{}` is not in the table of assertions; a helper of the project's own can be added in mendel.toml",

@@ -4,7 +4,7 @@ use std::ops::Range;
 
 use mendel_java::syntax::Node;
 use mendel_java::value::{JavaString, Value};
-use similar::{Algorithm, DiffTag};
+use similar::Algorithm;
 
 use super::rewrite::Rewriter;
 use crate::proposal::Proposal;
@@ -151,13 +151,19 @@ fn distribute<'n>(old: &[(&[u16], bool)], new: &'n [u16]) -> Vec<&'n [u16]> {
     }
     let spans = word_spans(new);
     let new_words: Vec<&[u16]> = spans.iter().map(|span| &new[span.clone()]).collect();
-    let ops = similar::capture_diff_slices(Algorithm::Myers, &old_words, &new_words);
+    // A number that changed is still best paired with a number.
+    let blurred = |words: &[&[u16]]| -> Vec<Vec<u16>> {
+        let is_number =
+            |word: &[u16]| word.first().is_some_and(|unit| (0x30..=0x39).contains(unit));
+        words.iter().map(|word| if is_number(word) { Vec::new() } else { word.to_vec() }).collect()
+    };
+    let ops = mendel_java::diff::runs(Algorithm::Myers, &blurred(&old_words), &blurred(&new_words));
     let mut start = 0;
     let cut = |(index, &boundary): (usize, &usize)| {
         let positions =
-            ops.iter().map(similar::DiffOp::as_tag_tuple).flat_map(|(tag, old, new)| match tag {
+            ops.iter().map(similar::DiffOp::as_tag_tuple).flat_map(|(_, old, new)| match () {
                 _ if boundary < old.start || old.end < boundary => vec![],
-                DiffTag::Insert => vec![new.start, new.end],
+                () if old.is_empty() => vec![new.start, new.end],
                 _ if boundary == old.end => vec![new.end],
                 _ => vec![(new.start + boundary - old.start).min(new.end)],
             });

@@ -91,6 +91,7 @@ impl<'a> Lab<'a> {
             .filter(|(module, _)| self.module.test_run.classpath.contains(&module.main_output));
         let probes = |bytes: &[u8]| Probes {
             ambient: true,
+            exits: true,
             lines: !unchanged.contains(bytes),
             ..Probes::default()
         };

@@ -97,8 +97,12 @@ impl<'a> Scene<'a> {
                 is_here && frame.line.is_some_and(|line| within.lines().contains(&line))
             })
         };
-        let latest =
-            self.recording.escaped.iter().rev().filter(|thrown| !thrown.is_assertion_failure());
+        // The code may have caught an exception itself; the one that counts is named in the report.
+        let report = self.thrown.message.as_ref().map(ToString::to_string).unwrap_or_default();
+        let is_reported = |thrown: &&Thrown| {
+            !thrown.is_assertion_failure() && report.contains(thrown.class_name())
+        };
+        let latest = self.recording.escaped.iter().rev().filter(is_reported);
         self.raised().or_else(|| latest.into_iter().find(passes_through))
     }
 

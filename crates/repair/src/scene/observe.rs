@@ -1,10 +1,11 @@
 //! Reruns the failing test to read a value, more than once, since one that varies is no answer.
 
+use mendel_java::assertions::Assertion;
 use mendel_java::recording::{Event, Watch};
 use mendel_java::syntax::Node;
 use mendel_java::value::Value;
 
-use super::failure::Scene;
+use super::failure::{Scene, TestFrame};
 use super::sites::sites_of;
 use crate::error::RepairError;
 use crate::lab::{CLOCK_SHIFT_MILLIS, RUNS_FOR_RANDOM_CODE};
@@ -47,6 +48,18 @@ impl Scene<'_> {
     /// One execution, for what need not be stable: a test may compute its expectation afresh.
     pub fn execution(&self, node: Node) -> Result<Option<Event>, Halt> {
         Ok(self.executions(node)?.into_iter().next())
+    }
+
+    /// The assertions that a frame may have failed in. A run tells apart those on one line.
+    pub fn failed_assertions<'s>(&'s self, frame: TestFrame<'s>) -> Vec<Assertion<'s>> {
+        let mut assertions = frame.assertions(self.table());
+        assertions.retain(|found| !found.call.type_name().starts_with("org.hamcrest."));
+        // A run that cannot be made fails again when a value is read, and is reported there.
+        let threw = |found: &&Assertion| matches!(self.execution(found.call), Ok(Some(event)) if !event.returned);
+        let failed: Vec<Assertion> =
+            assertions.iter().filter(|_| assertions.len() > 1).filter(threw).copied().collect();
+        // Soft assertions return, and then each may be the one.
+        if failed.is_empty() { assertions } else { failed }
     }
 
     fn suspect(&self) -> &'static str {

@@ -58,7 +58,7 @@ fn changed_spans(old: &str, new: &str) -> Vec<Range<usize>> {
     let first_token = |statement: usize| {
         new_statements[..statement].iter().map(|tokens| tokens.len()).sum::<usize>()
     };
-    let ops = similar::capture_diff_slices(Algorithm::Patience, &old_statements, &new_statements);
+    let ops = mendel_java::diff::runs(Algorithm::Patience, &old_statements, &new_statements);
     let span = |(_, _, added): (DiffTag, Range<usize>, Range<usize>)| {
         let start =
             tokens.get(first_token(added.start)).map_or(new.len(), |token| token.span.start);

@@ -46,10 +46,18 @@ pub struct Fixture {
 
 impl Fixture {
     pub fn new(name: &str, jars: &'static [&'static str], release: u32) -> Self {
-        let path = Path::new(env!("CARGO_MANIFEST_DIR")).join(format!("tests/cases/fixtures/{name}.txt"));
+        let path =
+            Path::new(env!("CARGO_MANIFEST_DIR")).join(format!("tests/cases/fixtures/{name}.txt"));
         let text = fs::read_to_string(path).expect("the fixture exists").replace("\r\n", "\n");
         let options = Options { budget: Duration::from_secs(600), ..Options::default() };
-        Self { text, jars, release, jdk: mendel_testkit::default_jdk(), options, form: ("UTF-8", |text| text.into()) }
+        Self {
+            text,
+            jars,
+            release,
+            jdk: mendel_testkit::default_jdk(),
+            options,
+            form: ("UTF-8", |text| text.into()),
+        }
     }
 
     /// Repairs the project, takes every first candidate, and compares with what is expected.
@@ -59,7 +67,8 @@ impl Fixture {
         for (side, stage) in [(&base, Stage::Base), (&root, Stage::Present)] {
             for (path, text) in self.files(stage) {
                 let file = side.join(path);
-                fs::create_dir_all(file.parent().expect("a file has a folder")).expect("it is writable");
+                fs::create_dir_all(file.parent().expect("a file has a folder"))
+                    .expect("it is writable");
                 fs::write(file, self.form.1(&text)).expect("it is writable");
             }
         }
@@ -70,7 +79,8 @@ impl Fixture {
     }
 
     fn repair(&self, root: &Path) -> Repairs {
-        let cache = Cache::at(&Path::new(env!("CARGO_TARGET_TMPDIR")).join("cache")).expect("a cache");
+        let cache =
+            Cache::at(&Path::new(env!("CARGO_TARGET_TMPDIR")).join("cache")).expect("a cache");
         let jdk = Jdk::at(&self.jdk).expect("a JDK");
         let plain = Plain {
             classpath: mendel_testkit::classpath(self.jars),
@@ -79,11 +89,23 @@ impl Fixture {
             ..Plain::default()
         };
         let jvm_args = vec!["-Xmx128m".into(), "-XX:TieredStopAtLevel=1".into()];
-        let settings = Settings { dir: root.into(), base: Some("../base".into()), plain: Some(plain), jvm_args };
+        let settings = Settings {
+            dir: root.into(),
+            base: Some("../base".into()),
+            plain: Some(plain),
+            jvm_args,
+        };
         let project = Project::open(settings, &cache, &jdk).expect("the project opens");
         let cancel = Cancel::default();
         let workers = Workers::new(jdk, cache.clone(), cancel.clone(), 1).expect("workers");
-        let job = Job { project: &project, workers: &workers, cache: &cache, options: self.options.clone(), progress: &NoProgress, cancel: &cancel };
+        let job = Job {
+            project: &project,
+            workers: &workers,
+            cache: &cache,
+            options: self.options.clone(),
+            progress: &NoProgress,
+            cancel: &cancel,
+        };
         mendel_repair::repair(&job).unwrap_or_else(|error| panic!("{error}"))
     }
 
@@ -98,11 +120,21 @@ impl Fixture {
 
     fn wrong_outcomes(&self, repairs: &Repairs) -> Vec<String> {
         let files = self.files(Stage::Present);
-        let marks = files.values().flat_map(|text| text.lines()).filter_map(|line| line.split_once("//= "));
+        let marks =
+            files.values().flat_map(|text| text.lines()).filter_map(|line| line.split_once("//= "));
         let mut expected: Vec<(&str, &str)> = marks
             .map(|(code, mark)| {
-                let before_parameters = code.rsplit_once("void ").map_or(code, |(_, rest)| rest).split(['(', '{']).next();
-                (before_parameters.and_then(|start| start.split_whitespace().last()).unwrap_or_default(), mark)
+                let before_parameters = code
+                    .rsplit_once("void ")
+                    .map_or(code, |(_, rest)| rest)
+                    .split(['(', '{'])
+                    .next();
+                (
+                    before_parameters
+                        .and_then(|start| start.split_whitespace().last())
+                        .unwrap_or_default(),
+                    mark,
+                )
             })
             .collect();
         let mut problems = Vec::new();
@@ -116,24 +148,36 @@ impl Fixture {
             };
             met.push(name);
             if !expected.iter().any(|(method, mark)| *method == name && fits(mark)) {
-                problems.push(format!("unexpected: {} is {outcome}: {} ({})", test.id, test.reason, test.failure));
+                problems.push(format!(
+                    "unexpected: {} is {outcome}: {} ({})",
+                    test.id, test.reason, test.failure
+                ));
             }
         }
         expected.retain(|(method, _)| !met.contains(method));
-        problems.extend(expected.iter().map(|(method, mark)| format!("not reported: {method}, {mark}")));
+        problems.extend(
+            expected.iter().map(|(method, mark)| format!("not reported: {method}, {mark}")),
+        );
         problems
     }
 
     fn wrong_files(&self, repairs: &Repairs) -> Vec<String> {
-        let all: Vec<Selection> = (0..repairs.groups.len()).map(|group| Selection { group, candidate: 0 }).collect();
+        let all: Vec<Selection> =
+            (0..repairs.groups.len()).map(|group| Selection { group, candidate: 0 }).collect();
         let updates = repairs.updates(&all).expect("the first candidates agree");
         let present = self.files(Stage::Present);
         let compare = |(path, expected): (PathBuf, String)| {
             let update = updates.iter().find(|update| update.path == path);
-            let actual = update.map_or_else(|| self.form.1(&present[&path]), |update| update.after.clone());
+            let actual =
+                update.map_or_else(|| self.form.1(&present[&path]), |update| update.after.clone());
             let expected = self.form.1(&expected);
-            let (wanted, got) = (String::from_utf8_lossy(&expected), String::from_utf8_lossy(&actual));
-            let diff = similar::TextDiff::from_lines(&wanted, &got).unified_diff().context_radius(1).header("expected", &path.to_string_lossy()).to_string();
+            let (wanted, got) =
+                (String::from_utf8_lossy(&expected), String::from_utf8_lossy(&actual));
+            let diff = similar::TextDiff::from_lines(&wanted, &got)
+                .unified_diff()
+                .context_radius(1)
+                .header("expected", &path.to_string_lossy())
+                .to_string();
             (actual != expected).then_some(diff)
         };
         self.files(Stage::Repaired).into_iter().filter_map(compare).collect()

@@ -77,7 +77,8 @@ fn slips_and_unsteady_values_get_a_verdict_and_no_patch() {
 #[test]
 fn a_project_can_add_its_own_helpers_and_constructors() {
     let mut fixture = Fixture::new("extended", JUNIT4, 8);
-    let rule = "class = 'p.Checks'\nmethod = 'checkPrice'\ncheck = 'equals'\nactual = 0\nexpected = 1";
+    let rule =
+        "class = 'p.Checks'\nmethod = 'checkPrice'\ncheck = 'equals'\nactual = 0\nexpected = 1";
     let constructor = "class = 'p.Money'\ntemplate = '{class}.cents({getCents})'";
     let rows = (vec![toml::from_str(rule).unwrap()], vec![toml::from_str(constructor).unwrap()]);
     fixture.options.table = Table::with(rows.0, rows.1).unwrap();
