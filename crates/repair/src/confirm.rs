@@ -7,9 +7,9 @@ use mendel_java::patch::Patch;
 use mendel_jvm::{TestId, TestResult};
 
 use crate::calls::Adaptations;
+use crate::clinic::Case;
 use crate::error::Result;
 use crate::lab::{Subject, Version, failure_of};
-use crate::module::Case;
 use crate::result::{Candidate, Outcome};
 use crate::sharing;
 use crate::survey::Survey;

@@ -5,9 +5,9 @@ use std::collections::BTreeMap;
 use mendel_java::patch::Patch;
 
 use crate::calls::Adaptations;
+use crate::clinic::Case;
 use crate::confirm::Offers;
 use crate::lab::Version;
-use crate::module::Case;
 use crate::result::{BrokenTest, Candidate, Group, GroupKind, MainChange, Outcome, Repairs};
 use crate::search::Repair;
 

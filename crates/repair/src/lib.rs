@@ -3,6 +3,7 @@
 
 mod blame;
 mod calls;
+mod clinic;
 mod confirm;
 mod error;
 mod exception;

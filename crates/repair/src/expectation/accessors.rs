@@ -8,7 +8,7 @@ use mendel_java::syntax::Node;
 use mendel_java::value::{Accessor, Value};
 use mendel_java::writer::Writer;
 
-use super::checks::Failed;
+use super::operands::Failed;
 use crate::proposal::{Proposal, intent};
 
 /// More than this would be a dump of the object, not a test.

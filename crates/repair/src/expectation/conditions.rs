@@ -6,8 +6,8 @@ use mendel_java::recording::Event;
 use mendel_java::syntax::Node;
 use mendel_java::value::Value;
 
-use super::checks::Failed;
 use super::flow::Nature;
+use super::operands::Failed;
 use super::substring::Anchor;
 use crate::proposal::{Proposal, intent};
 use crate::scene::Halt;

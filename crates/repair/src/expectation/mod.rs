@@ -8,11 +8,13 @@ mod flow;
 mod golden;
 mod items;
 mod objects;
+mod operands;
 mod refusal;
 mod rewrite;
 mod rows;
 mod strings;
 mod substring;
+mod tables;
 
 pub use accessors::assertions_on;
 pub use checks::{for_class, for_expected_message, proposals};

@@ -1,0 +1,184 @@
+//! Takes each broken test, according to its symptom, to its repairs or to a verdict.
+
+use crate::blame::Blame;
+use crate::calls::Adaptations;
+use crate::error::Result;
+use crate::lab::{Version, failure_of};
+use crate::result::Outcome;
+use crate::search::{Repair, Search};
+use crate::survey::{Broken, Survey, Symptom};
+use crate::triage::{Alone, Diagnosis, Finding, History, Standing, rerun_alone};
+use mendel_java::patch::Patch;
+use mendel_jvm::{TestResult, Verdict};
+use std::time::{Duration, Instant};
+
+/// A test counts as hung once it takes this many times as long as on the old code.
+const SLOWDOWN: u32 = 10;
+
+/// Leaves a JVM the time to start and to load a test's classes.
+const LEAST_PATIENCE: Duration = Duration::from_secs(5);
+
+/// A broken test, and what became of it.
+pub struct Case {
+    pub broken: Broken,
+    pub diagnosis: Diagnosis,
+    /// Its repairs, best first. One that only needs its calls adapted has no steps.
+    pub verdict: Result<Vec<Repair>, Finding>,
+}
+
+/// Takes broken tests one by one.
+pub struct Clinic<'a, 'h> {
+    /// The tests with their calls adapted.
+    pub root: &'a Version<'a>,
+    pub survey: &'a Survey,
+    pub history: &'a History<'h>,
+    pub blame: &'a Blame<'a>,
+    pub adaptations: &'a Adaptations,
+    pub accepted: Patch,
+    pub cut_short: bool,
+}
+
+impl Clinic<'_, '_> {
+    /// `None` if the test turns out not to be broken.
+    pub fn treat(&mut self, mut broken: Broken) -> Result<Option<Case>> {
+        let mut diagnosis = match &broken.symptom {
+            Symptom::Fails(result) => Diagnosis::of_run(self.root, self.blame, result),
+            Symptom::DoesNotCompile(stub) => Diagnosis::of_stub(stub),
+        };
+        let verdict = match broken.symptom.clone() {
+            Symptom::DoesNotCompile(_) => Some(self.treat_compile_break(&mut broken)?),
+            Symptom::Fails(result) if matches!(result.verdict, Verdict::Hung(_)) => {
+                self.treat_hang(&mut broken, &result)?
+            }
+            Symptom::Fails(result) => Some(self.treat_failure(&mut broken, &result)?),
+        };
+        let first_step = verdict.iter().flatten().flatten().flat_map(|repair| &repair.steps).next();
+        if let (Some(step), None) = (first_step, broken.stub()) {
+            diagnosis = step.diagnosis.clone();
+        }
+        Ok(verdict.map(|verdict| Case { broken, diagnosis, verdict }))
+    }
+
+    fn treat_failure(
+        &mut self,
+        broken: &mut Broken,
+        in_suite: &TestResult,
+    ) -> Result<Result<Vec<Repair>, Finding>> {
+        match rerun_alone(self.root, &mut broken.subject, in_suite)? {
+            Alone::Settled(finding) => Ok(Err(finding)),
+            Alone::Passes => Ok(Err(Finding::new(
+                Outcome::OrderDependent,
+                "it fails after the other tests but passes when run alone",
+            ))),
+            Alone::Fails(results) => {
+                let standing = self.history.standing(&broken.subject, failure_of(&results))?;
+                self.search(broken, &standing, &results)
+            }
+        }
+    }
+
+    /// Only the old code's time tells a hang from a slow test.
+    fn treat_hang(
+        &mut self,
+        broken: &mut Broken,
+        in_suite: &TestResult,
+    ) -> Result<Option<Result<Vec<Repair>, Finding>>> {
+        let standing = self.history.standing(&broken.subject, Some(in_suite))?;
+        let usual_limit = broken.subject.time_limit;
+        match &standing {
+            Standing::Settled(finding) => return Ok(Some(Err(finding.clone()))),
+            Standing::PassesOnOld(time) => {
+                broken.subject.time_limit = *time * SLOWDOWN + LEAST_PATIENCE.min(usual_limit)
+            }
+            Standing::Edited(_) => {}
+        }
+        let results = self.root.run_logged(&broken.subject)?;
+        if failure_of(&results).is_some() {
+            return self.search(broken, &standing, &results).map(Some);
+        }
+        let was_only_slow =
+            results.iter().any(|result| result.duration * SLOWDOWN >= in_suite.duration);
+        let finding = Finding::new(
+            Outcome::OrderDependent,
+            "it hangs after the other tests but passes when run alone",
+        );
+        Ok((!was_only_slow).then_some(Err(finding)))
+    }
+
+    fn treat_compile_break(&mut self, broken: &mut Broken) -> Result<Result<Vec<Repair>, Finding>> {
+        let (root, id) = (self.root, &broken.subject.id);
+        let is_runnable = !id.method.is_empty()
+            || !self.survey.roots.contains(&id.class)
+            || broken.stub().is_some_and(|stub| !stub.removes_declaration);
+        let results = if is_runnable && root.is_test_class(&broken.subject.root) {
+            root.run_logged(&broken.subject)?
+        } else {
+            Vec::new()
+        };
+        let has_run = results.iter().any(|result| result.verdict != Verdict::Skipped);
+        let reached = results.iter().find_map(|result| root.stub_reached_by(result));
+        let overlaps = |stub: &&crate::lab::Stub| {
+            broken.stub().is_some_and(|was| {
+                was.file == stub.file
+                    && (id.method.is_empty() || mendel_java::edit::overlap(&was.span, &stub.span))
+            })
+        };
+        let remaining = reached.or_else(|| root.stubs.iter().filter(|_| !has_run).find(overlaps));
+        if !has_run && remaining.is_none() {
+            return Ok(Ok(vec![Repair { patch: Patch::default(), steps: Vec::new() }]));
+        }
+        let standing = self
+            .history
+            .standing(&broken.subject, failure_of(&results).filter(|_| remaining.is_none()))?;
+        let Some(stub) = remaining else {
+            // It passes now, so nothing that the user wants of it is overruled.
+            let passes = failure_of(&results).is_none();
+            return self.search(
+                broken,
+                if passes { &Standing::PassesOnOld(Duration::ZERO) } else { &standing },
+                &results,
+            );
+        };
+        let is_edited = self.history.user_edits.touch(&stub.file, &stub.span);
+        let finding = match standing {
+            Standing::Settled(finding) if finding.outcome != Outcome::NewTest || is_edited => {
+                finding
+            }
+            Standing::Edited(_) if is_edited => Finding::new(
+                Outcome::NewTest,
+                "it was edited since the base and compiles with neither side, so it says what the code should offer",
+            ),
+            _ => Finding::new(Outcome::Unrepaired, self.adaptations.why_not(stub)),
+        };
+        Ok(Err(finding.about(Diagnosis::of_stub(stub))))
+    }
+
+    fn search(
+        &mut self,
+        broken: &Broken,
+        standing: &Standing,
+        results: &[TestResult],
+    ) -> Result<Result<Vec<Repair>, Finding>> {
+        if let Standing::Settled(finding) = standing {
+            return Ok(Err(finding.clone()));
+        }
+        let search = Search {
+            root: self.root,
+            subject: &broken.subject,
+            survey: self.survey,
+            blame: self.blame,
+            standing,
+            user_edits: &self.history.user_edits,
+            accepted: &self.accepted,
+            deadline: Instant::now() + self.root.lab.job.options.budget,
+        };
+        let harvest = search.run(results)?;
+        self.cut_short |= harvest.cut_short;
+        let Some(first) = harvest.repairs.first() else {
+            let unknown = || Finding::new(Outcome::Inconclusive, "it is skipped when run alone");
+            return Ok(Err(harvest.obstacle.map_or_else(unknown, |(_, finding)| finding)));
+        };
+        self.accepted = Patch::union([&self.accepted, &first.patch])?;
+        Ok(Ok(harvest.repairs))
+    }
+}

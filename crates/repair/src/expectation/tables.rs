@@ -1,0 +1,166 @@
+//! Expected values that come out of a table: an array that a loop walks, or a provider's rows.
+
+use super::rewrite::Rewriter;
+use crate::proposal::Proposal;
+use mendel_java::syntax::Node;
+use mendel_java::value::Value;
+
+/// How many equal literals are tried when nothing says which of them is the expectation.
+const MOST_GUESSES: usize = 12;
+
+const LARGEST_SLICE: usize = 400;
+
+impl<'a> Rewriter<'a> {
+    /// The last resort for tables, loops and providers: any literal that flows into `node` and
+    /// has the old value may be the expectation. The run shows which, and that no input changed.
+    pub fn equal_literals(self, node: Node<'a>, old: &Value, new: &Value) -> Vec<Proposal> {
+        if self.is_also_input(node) {
+            return Vec::new();
+        }
+        let mut slice = vec![(self, node, false)];
+        let mut matches: Vec<Node> = Vec::new();
+        let mut next = 0;
+        while let Some(&(rewriter, root, through_table)) =
+            slice.get(next).filter(|_| next < LARGEST_SLICE)
+        {
+            next += 1;
+            for part in root.descendants() {
+                if through_table
+                    && rewriter.spells(part, old)
+                    && !matches.iter().any(|known| known.holds(part))
+                {
+                    matches.push(part);
+                }
+                let is_selected = part
+                    .parent()
+                    .is_some_and(|parent| parent.is("ARRAY_ACCESS") || parent.is("MEMBER_SELECT"));
+                for (rewriter, source, is_table) in rewriter.feeding(part) {
+                    if !slice.iter().any(|(_, known, _)| *known == source) {
+                        slice.push((rewriter, source, through_table || is_table || is_selected));
+                    }
+                }
+            }
+        }
+        matches.sort_by_key(|literal| std::cmp::Reverse(self.likeness_of_row(*literal)));
+        let guesses = matches
+            .into_iter()
+            .take(MOST_GUESSES)
+            .filter_map(|literal| self.part(literal, old, new));
+        guesses.map(|guess| guess.as_fallback()).collect()
+    }
+
+    /// The code that gives a variable or a helper's call its value, and whether that is a table.
+    fn feeding(self, node: Node<'a>) -> Vec<(Self, Node<'a>, bool)> {
+        let is_named = node.is_variable() || node.is("METHOD_INVOCATION");
+        let Some(declaration) = is_named.then(|| self.scene.version.declaration(node)).flatten()
+        else {
+            return Vec::new();
+        };
+        if declaration.is("METHOD") {
+            return declaration.child("body").map(|body| (self, body, true)).into_iter().collect();
+        }
+        let mut tables =
+            if self.varies_by_call(node) { self.providers(declaration) } else { Vec::new() };
+        match declaration.parent() {
+            Some(each) if each.is("ENHANCED_FOR_LOOP") => tables.extend(each.child("expression")),
+            Some(lambda) if lambda.is("LAMBDA_EXPRESSION") => {
+                tables.extend(lambda.parent().and_then(Node::receiver))
+            }
+            _ => {}
+        }
+        let fillers =
+            self.uses_of(declaration).into_iter().filter_map(|name| name.parent()?.parent());
+        tables
+            .extend(fillers.filter(|call| matches!(call.name(), "add" | "put") && call.is_call()));
+        let direct =
+            self.definitions(node).into_iter().map(|(rewriter, value)| (rewriter, value, false));
+        direct.chain(tables.into_iter().map(|table| (self, table, true))).collect()
+    }
+
+    /// Whether the node is written down with the value `value`, or at least in its shape.
+    pub fn spells(self, node: Node<'a>, value: &Value) -> bool {
+        let is_cell = matches!(node.role(), "arguments" | "initializers" | "initializer");
+        match (self.constant(node), value.items(), value.class()) {
+            _ if !is_cell => false,
+            (Some(constant), ..) => constant.same_as(value),
+            (None, Some(items), _) => node.listed_items().is_some_and(|nodes| {
+                nodes.len() == items.len()
+                    && nodes.iter().zip(items).all(|(item, value)| self.spells(*item, value))
+            }),
+            (None, None, Some(class)) => {
+                node.is_call() && node.type_name().starts_with(&class.binary.replace('$', "."))
+            }
+            _ => false,
+        }
+    }
+
+    /// How well the row that holds a literal fits the failing run: by its position among the
+    /// rows, and by how many of its other cells were lately passed to the code under test.
+    fn likeness_of_row(self, literal: Node<'a>) -> usize {
+        const LATELY: usize = 6;
+        let Some(row) = literal.parent() else { return 0 };
+        let passed: Vec<&Value> = self
+            .scene
+            .recording
+            .log
+            .iter()
+            .rev()
+            .take(LATELY)
+            .flat_map(|event| &event.arguments)
+            .collect();
+        let cells =
+            row.children().filter(|cell| *cell != literal).filter_map(|cell| self.constant(cell));
+        let position = row
+            .parent()
+            .and_then(|rows| rows.list(row.role()).iter().position(|other| *other == row));
+        2 * cells.filter(|cell| passed.iter().any(|value| value.same_as(cell))).count()
+            + usize::from(position == Some(self.scene.invocation))
+    }
+
+    /// Whether the node is a variable that takes a new value with each call, row or iteration.
+    pub fn varies_by_call(self, node: Node<'a>) -> bool {
+        let declaration =
+            node.is_variable().then(|| self.scene.version.declaration(node)).flatten();
+        declaration.is_some_and(|found| {
+            matches!(found.role(), "parameters" | "variable") || self.is_injected(found)
+        })
+    }
+
+    /// Whether a runner fills the field, or the constructor's parameter, from a table.
+    fn is_injected(self, declaration: Node<'a>) -> bool {
+        let is_field =
+            declaration.role() == "members" && declaration.child("initializer").is_none();
+        (is_field || declaration.parent().is_some_and(|method| method.name() == "<init>"))
+            && !self.providers(declaration).is_empty()
+    }
+
+    /// The methods that supply a parameterized test's arguments.
+    fn providers(self, declaration: Node<'a>) -> Vec<Node<'a>> {
+        let test = self.scene.test_method();
+        let sources =
+            test.into_iter().chain(declaration.enclosing_class()).flat_map(Node::annotations);
+        let mut names: Vec<String> = Vec::new();
+        for source in
+            sources.filter(|source| matches!(source.name(), "MethodSource" | "FieldSource"))
+        {
+            let given = source.element("value").map(Node::items).unwrap_or_default();
+            names.extend(
+                given.iter().filter_map(|name| Some(self.constant(*name)?.to_text()?.to_string())),
+            );
+            names.extend(test.filter(|_| given.is_empty()).map(|test| test.name().to_string()));
+        }
+        let classes = names.iter().filter_map(|name| name.split_once('#')).map(|(class, _)| class);
+        let classes = classes.chain([self.scene.subject.id.class.as_str()]);
+        let mut units: Vec<_> =
+            classes.filter_map(|class| self.scene.version.unit_of(class)).collect();
+        units.push(declaration.unit);
+        units.dedup_by_key(|unit| &unit.path);
+        let is_provider = |member: &Node| {
+            names.iter().any(|name| name.rsplit('#').next() == Some(member.name()))
+                || member.annotations().iter().any(|annotation| annotation.name() == "Parameters")
+        };
+        let members =
+            units.into_iter().flat_map(|unit| unit.nodes()).filter(|node| node.role() == "members");
+        members.filter(|member| Some(*member) != test).filter(is_provider).collect()
+    }
+}

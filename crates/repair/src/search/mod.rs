@@ -1,0 +1,10 @@
+//! The search for one test's repair: propose, validate, rank.
+
+mod accept;
+mod attempt;
+mod explore;
+mod harvest;
+mod propose;
+
+pub use explore::Search;
+pub use harvest::Repair;

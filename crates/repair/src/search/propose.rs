@@ -1,0 +1,81 @@
+//! Decides whether one failure may be repaired, and asks the strategies for edits if so.
+
+use super::explore::Search;
+use crate::error::Result;
+use crate::lab::Version;
+use crate::proposal::Proposal;
+use crate::result::Outcome;
+use crate::scene::{Halt, Scene};
+use crate::triage::{Diagnosis, Finding, Standing, accident, headline};
+use crate::{exception, expectation};
+use mendel_jvm::{TestResult, Verdict};
+
+impl Search<'_> {
+    /// The edits to try for a failure, or else why it must not or cannot be repaired.
+    pub(super) fn propose(
+        &self,
+        version: &Version,
+        failure: &TestResult,
+    ) -> Result<Result<Vec<Proposal>, Finding>, Halt> {
+        let stop = |outcome, reason: &str| Ok(Err(Finding::new(outcome, reason)));
+        let thrown = match &failure.verdict {
+            _ if !failure.recording.stubs.is_empty() => {
+                return stop(Outcome::Unrepaired, "it goes on into code that does not compile");
+            }
+            Verdict::Failed(thrown) => thrown,
+            Verdict::Hung(_) => return stop(Outcome::Regression, "the change introduced a hang"),
+            _ => {
+                return stop(
+                    Outcome::Inconclusive,
+                    "it takes its JVM down, so there is no result to go by",
+                );
+            }
+        };
+        let scene = Scene::new(version, self.subject, failure, thrown);
+        if self.is_users_own(&scene, failure) {
+            return stop(
+                Outcome::NewTest,
+                "what fails was edited since the base, so it says what the code should do",
+            );
+        }
+        let expected = exception::Expected::find(&scene);
+        let raised = expected.map_or(scene.raised(), |expected| expected.raised(&scene));
+        if let Some((slip, name)) =
+            raised.into_iter().chain([scene.thrown]).find_map(|raised| accident(version, raised))
+        {
+            let diagnosis =
+                Diagnosis::at(version, self.blame, failure, slip.headline(), &slip.stack);
+            return Ok(Err(Finding::new(
+                Outcome::Regression,
+                format!("the change introduced {name}"),
+            )
+            .about(diagnosis)));
+        }
+        let proposals = match exception::proposals(&scene)? {
+            Some(proposals) => proposals,
+            None => expectation::proposals(&scene)?,
+        };
+        if proposals.is_empty() {
+            return stop(Outcome::Unrepaired, &expectation::why_none(&scene, raised));
+        }
+        Ok(Ok(proposals))
+    }
+
+    /// Whether the failure is one that the user's own edit of the test asks for.
+    fn is_users_own(&self, scene: &Scene, failure: &TestResult) -> bool {
+        let Standing::Edited(on_old) = self.standing else { return false };
+        let mut places: Vec<_> =
+            scene.frames.iter().filter_map(|frame| frame.statement()).collect();
+        if let Some(expected) = exception::Expected::find(scene) {
+            places.extend(expected.class.into_iter().chain(expected.code));
+        }
+        let is_edited = |node: &mendel_java::syntax::Node| {
+            self.user_edits
+                .touch(&node.unit.path, &scene.version.original_span(&node.unit.path, &node.span()))
+        };
+        // If it fails just so on the old code, the change to main code is not the reason.
+        places.is_empty()
+            || places.iter().any(is_edited)
+            || on_old.as_ref() == Some(&headline(failure))
+    }
+}
