@@ -42,6 +42,14 @@ impl<'a> Node<'a> {
         (makes_collection && lists_items && !passes_array).then_some(arguments)
     }
 
+    /// Whether it calls a constructor, or a static method that returns its own class.
+    pub fn makes_its_own_class(self) -> bool {
+        let is_factory = |method: &crate::tree::Symbol| {
+            method.has_modifier("static") && method.erased_type.as_ref() == Some(&method.class)
+        };
+        self.is("NEW_CLASS") || self.symbol().is_some_and(is_factory)
+    }
+
     /// Whether it is a statement other than a block, or declares a field.
     pub fn is_statement(self) -> bool {
         let is_field = self.is("VARIABLE") && self.role() == "members";

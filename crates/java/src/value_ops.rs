@@ -271,6 +271,12 @@ impl Thrown {
     pub fn headline(&self) -> String {
         const LENGTH: usize = 200;
         let message = self.message.as_ref().map(ToString::to_string).unwrap_or_default();
+        // The JVM adds the class loaders of a failed cast, which differ from run to run.
+        let message = message
+            .split(" (")
+            .next()
+            .filter(|_| self.is_a("java.lang.ClassCastException"))
+            .unwrap_or(&message);
         let mut line = message.split_whitespace().collect::<Vec<_>>().join(" ");
         if let Some((at, _)) = line.char_indices().nth(LENGTH) {
             line.replace_range(at.., "…");

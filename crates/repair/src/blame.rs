@@ -79,7 +79,7 @@ impl<'a> Blame<'a> {
             self.places(recording.lines.iter().map(|(class, line)| (class.as_str(), *line)));
         executed.extend(on_stack.iter().cloned());
         let names_read = self.words_at(&executed);
-        let evidence: HashSet<&str> = lexer::words(evidence).collect();
+        let evidence = terms(lexer::words(evidence));
         let top = stack.iter().find_map(|frame| {
             Some(Place { file: self.side.main_file(&frame.class)?, line: frame.line? })
         });
@@ -97,14 +97,14 @@ impl<'a> Blame<'a> {
                 _ if !is_java(&hunk.change.place.file) => 1,
                 _ => return 0,
             };
-            let shown = hunk
-                .differing
-                .iter()
-                .filter(|word| evidence.contains(word.as_str()))
-                .count()
-                .min(4);
+            let shown =
+                hunk.differing.iter().filter(|word| evidence.contains(*word)).count().min(4);
             let at_top = top.as_ref().and_then(distance).is_some_and(|distance| distance <= 1);
-            reach + 3 * shown + 4 * usize::from(nearest(&on_stack) == 0) + 12 * usize::from(at_top)
+            reach
+                + 3 * usize::from(!hunk.change.removed.is_empty())
+                + 3 * shown
+                + 4 * usize::from(nearest(&on_stack) == 0)
+                + 12 * usize::from(at_top)
         };
         let mut ranked: Vec<(usize, &Hunk)> = self
             .hunks
@@ -199,9 +199,7 @@ fn hunks_of(path: &Path, before: &str, after: &str) -> Vec<Hunk> {
         if was == now || (is_imports(&was) && is_imports(&now)) {
             return None;
         }
-        let words = |code: &[&str]| -> HashSet<String> {
-            code.iter().flat_map(|token| lexer::words(token)).map(String::from).collect()
-        };
+        let words = |code: &[&str]| terms(code.iter().flat_map(|token| lexer::words(token)));
         let is_constant = now.contains(&"final") && now.contains(&"static");
         let defines = now
             .windows(2)
@@ -235,6 +233,16 @@ fn code_by_line<'t>(path: &Path, text: &'t str) -> Vec<Vec<&'t str>> {
     text.split_inclusive('\n').map(on_line).collect()
 }
 
+/// The words in lower case, with those in camel case split up.
+fn terms<'t>(words: impl Iterator<Item = &'t str>) -> HashSet<String> {
+    const COMMON: [&str; 8] = ["is", "get", "set", "new", "null", "to", "of", "error"];
+    let parts = words.flat_map(|word| {
+        let letters: Vec<char> = word.chars().collect();
+        let humps = letters.chunk_by(|a, b| !(a.is_lowercase() && b.is_uppercase()));
+        humps.map(|hump| hump.iter().collect::<String>().to_lowercase()).collect::<Vec<_>>()
+    });
+    parts.filter(|part| !COMMON.contains(&part.as_str())).collect()
+}
 #[cfg(test)]
 mod tests {
     use super::*;

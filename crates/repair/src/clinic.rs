@@ -3,7 +3,7 @@
 use crate::blame::Blame;
 use crate::calls::Adaptations;
 use crate::error::Result;
-use crate::lab::{Version, failure_of};
+use crate::lab::{Subject, Version, failure_of};
 use crate::result::Outcome;
 use crate::search::{Repair, Search};
 use crate::survey::{Broken, Survey, Symptom};
@@ -127,18 +127,8 @@ impl Clinic<'_, '_> {
         if !has_run && remaining.is_none() {
             return Ok(Ok(vec![Repair { patch: Patch::default(), steps: Vec::new() }]));
         }
-        let standing = self
-            .history
-            .standing(&broken.subject, failure_of(&results).filter(|_| remaining.is_none()))?;
-        let Some(stub) = remaining else {
-            // It passes now, so nothing that the user wants of it is overruled.
-            let passes = failure_of(&results).is_none();
-            return self.search(
-                broken,
-                if passes { &Standing::PassesOnOld(Duration::ZERO) } else { &standing },
-                &results,
-            );
-        };
+        let Some(stub) = remaining else { return self.treat_adapted(broken, &results) };
+        let standing = self.history.standing(&broken.subject, None)?;
         let is_edited = self.history.user_edits.touch(&stub.file, &stub.span);
         let finding = match standing {
             Standing::Settled(finding) if finding.outcome != Outcome::NewTest || is_edited => {
@@ -151,6 +141,28 @@ impl Clinic<'_, '_> {
             _ => Finding::new(Outcome::Unrepaired, self.adaptations.why_not(stub)),
         };
         Ok(Err(finding.about(Diagnosis::of_stub(stub))))
+    }
+
+    /// A test that compiles again, with the `results` of its run in the warm JVM.
+    fn treat_adapted(
+        &mut self,
+        broken: &mut Broken,
+        results: &[TestResult],
+    ) -> Result<Result<Vec<Repair>, Finding>> {
+        // Once it passes, nothing that the user wants of it is overruled.
+        let passes = Standing::PassesOnOld(Duration::ZERO);
+        if failure_of(results).is_none() {
+            return self.search(broken, &passes, results);
+        }
+        let isolated = Subject { needs_new_jvm: true, ..broken.subject.clone() };
+        let as_in_build = self.root.run(&isolated)?;
+        match failure_of(&as_in_build) {
+            Some(failure) => self.treat_failure(broken, failure),
+            None => {
+                broken.subject = isolated;
+                self.search(broken, &passes, &as_in_build)
+            }
+        }
     }
 
     fn search(

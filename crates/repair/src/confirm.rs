@@ -12,8 +12,8 @@ use crate::error::Result;
 use crate::lab::{Subject, Version, failure_of};
 use crate::result::{Candidate, Outcome};
 use crate::sharing;
-use crate::survey::Survey;
-use crate::triage::Finding;
+use crate::survey::{Broken, Survey};
+use crate::triage::{Diagnosis, Finding};
 
 /// The adaptations that some repaired test bears out, each with its candidates that work.
 pub type Offers = BTreeMap<usize, Vec<Candidate>>;
@@ -23,7 +23,7 @@ pub fn together(
     root: &Version,
     survey: &Survey,
     adaptations: &Adaptations,
-    cases: &mut [Case],
+    cases: &mut Vec<Case>,
 ) -> Result<Offers> {
     loop {
         let offered = borne_out(root, adaptations, cases);
@@ -36,6 +36,7 @@ pub fn together(
         let base = reduced.as_ref().unwrap_or(root);
         let failures = check(base, survey, cases)?;
         if failures.is_empty() {
+            report_leftovers(base, adaptations, cases);
             return offered
                 .into_iter()
                 .map(|index| Ok((index, working_candidates(root, adaptations, index, cases)?)))
@@ -191,4 +192,23 @@ fn working_candidates(
         }
     }
     Ok(working)
+}
+
+/// Gives an entry to each file that still does not compile and that no entry owns up to.
+fn report_leftovers(base: &Version, adaptations: &Adaptations, cases: &mut Vec<Case>) {
+    for stub in &base.stubs {
+        let needs_file = |case: &&Case| case.broken.files_needed(base).contains(&stub.file);
+        let (is_needed, is_owned) = (
+            cases.iter().any(|case| needs_file(&case)),
+            cases.iter().filter(needs_file).any(|case| case.verdict.is_err()),
+        );
+        if is_needed && !is_owned {
+            let verdict = Err(Finding::new(Outcome::Unrepaired, adaptations.why_not(stub)));
+            cases.push(Case {
+                broken: Broken::at(base, stub.member.clone(), stub),
+                diagnosis: Diagnosis::of_stub(stub),
+                verdict,
+            });
+        }
+    }
 }

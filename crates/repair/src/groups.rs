@@ -44,8 +44,12 @@ pub fn report(
             case.broken.stub().is_some_and(|stub| adaptation.is_used_in(stub))
         });
         let users: Vec<(usize, &Case)> = if using.is_empty() { others } else { using };
+        let passes_as_it_is = users
+            .iter()
+            .any(|(_, case)| case.verdict.iter().flatten().any(|repair| repair.steps.is_empty()));
+        let is_safe = adaptation.is_clear && (adaptation.is_certain || passes_as_it_is);
         let choice = match candidates.len() {
-            1 => (!adaptation.is_clear).then_some(LOOSE_MATCH),
+            1 => (!is_safe).then_some(LOOSE_MATCH),
             _ => Some(CLOSE_CALL),
         };
         for (test, _) in needing {

@@ -28,6 +28,7 @@ pub struct Proposal {
     pub rebuilds: Vec<String>,
     /// Whether calls are added or dropped, so that the runs before and after do not line up.
     pub changes_calls: bool,
+    pub rewrites_golden_file: bool,
 }
 
 impl Proposal {
@@ -40,6 +41,7 @@ impl Proposal {
             is_fallback: false,
             rebuilds: Vec::new(),
             changes_calls: false,
+            rewrites_golden_file: false,
         }
     }
 

@@ -116,7 +116,10 @@ impl Survey {
                 .find(|stub| stub.tests.iter().any(|test| test.method == result.id.method))
                 .or(removals().next());
             if let (Some(stub), false) = (stub, self.tests.contains_key(&result.id)) {
-                self.add(version, result.id, result.root, stub);
+                self.add(Broken {
+                    subject: subject(version, result.id, result.root),
+                    symptom: Symptom::DoesNotCompile(stub.clone()),
+                });
             }
         }
 
@@ -127,7 +130,7 @@ impl Survey {
                         && adapted.lineage(&known.class).contains(&test.class.as_str())
                 };
                 if !self.broken.iter().any(|broken| is_heir(&broken.subject.id)) {
-                    self.add(version, test.clone(), top_level(&test.class), stub);
+                    self.add(Broken::at(version, test.clone(), stub));
                 }
             }
         }
@@ -137,18 +140,15 @@ impl Survey {
                 .iter()
                 .any(|broken| broken.files_needed(version).iter().any(|file| *file == stub.file))
             {
-                self.add(version, stub.member.clone(), top_level(&stub.member.class), stub);
+                self.add(Broken::at(version, stub.member.clone(), stub));
             }
         }
         Ok(())
     }
 
-    fn add(&mut self, version: &Version, id: TestId, root: String, stub: &Stub) {
-        self.tests.insert(id.clone(), (root.clone(), false));
-        self.broken.push(Broken {
-            subject: subject(version, id, root),
-            symptom: Symptom::DoesNotCompile(stub.clone()),
-        });
+    fn add(&mut self, broken: Broken) {
+        self.tests.insert(broken.subject.id.clone(), (broken.subject.root.clone(), false));
+        self.broken.push(broken);
     }
 
     /// Selects, under these roots, the tests that went well and those in `also`.
@@ -168,6 +168,15 @@ impl Survey {
 }
 
 impl Broken {
+    /// A test or other member in the code that `stub` stands for.
+    pub fn at(version: &Version, id: TestId, stub: &Stub) -> Self {
+        let top_level = id.class.split('$').next().unwrap_or_default().to_string();
+        Self {
+            subject: subject(version, id, top_level),
+            symptom: Symptom::DoesNotCompile(stub.clone()),
+        }
+    }
+
     pub fn stub(&self) -> Option<&Stub> {
         if let Symptom::DoesNotCompile(stub) = &self.symptom { Some(stub) } else { None }
     }
@@ -198,8 +207,4 @@ fn roots(version: &Version) -> Result<Vec<String>> {
 
 fn subject(version: &Version, id: TestId, root: String) -> Subject {
     Subject { id, root, needs_new_jvm: false, time_limit: version.lab.job.options.test_time_limit }
-}
-
-fn top_level(binary: &str) -> String {
-    binary.split('$').next().unwrap_or(binary).into()
 }

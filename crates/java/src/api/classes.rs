@@ -17,7 +17,7 @@ impl<'a> ApiDiff<'a> {
             self.new.class(&format!("{}${name}", self.successors.get(outer)?))
         });
         if let Some(element) = moved_with_outer {
-            return vec![Match { element, score: 1.0 }];
+            return vec![Match { element, score: 1.0, has_same_code: true }];
         }
         let (old_members, old_code) = (members(old), code(old));
         let users = users_of(self.old, binary);
@@ -35,7 +35,11 @@ impl<'a> ApiDiff<'a> {
             let follows =
                 |user: &&&str| self.new.class(user).is_some_and(|user| mentions(user, &new.name));
             let followed = users.iter().filter(follows).count() as f64 / users.len().max(1) as f64;
-            Match { element: new, score: 0.3 * shape + 0.45 * code + 0.15 * name + 0.25 * followed }
+            Match {
+                element: new,
+                score: 0.3 * shape + 0.45 * code + 0.15 * name + 0.25 * followed,
+                has_same_code: similarity::is_same_code(&old_code, &new_code),
+            }
         }))
     }
 }
@@ -70,7 +74,7 @@ fn members(class: &ClassInfo) -> Vec<String> {
 
 fn code(class: &ClassInfo) -> Vec<String> {
     let methods = class.methods.iter().filter(|method| !method.name.starts_with("lambda$"));
-    methods.flat_map(|method| similarity::body(class, method)).collect()
+    methods.flat_map(|method| similarity::body(class, method, &Default::default())).collect()
 }
 
 fn users_of<'a>(api: &'a Api, binary: &str) -> Vec<&'a str> {

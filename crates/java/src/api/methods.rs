@@ -1,6 +1,6 @@
 //! Which new method a removed one became.
 
-use std::collections::HashSet;
+use std::collections::{HashMap, HashSet};
 
 use mendel_bytecode::{ClassInfo, MethodInfo, Operand, descriptor};
 
@@ -48,15 +48,17 @@ impl<'a> ApiDiff<'a> {
         if let Some(&(_, element)) =
             rivals.iter().find(|(_, new)| fits(new) && forwards_to(old, new))
         {
-            return vec![Match { element, score: 1.0 }];
+            return vec![Match { element, score: 1.0, has_same_code: true }];
         }
 
         let added: Vec<_> =
             rivals.into_iter().filter(|(_, new)| !self.had(&method.class, new)).collect();
         let is_alone = added.iter().filter(|(_, new)| fits(new)).count() == 1;
-        let old_body = body_in(self.old, old_class, old);
+        let successor = self.new.class(&self.new_name(&method.class));
+        let renamed = successor.map(|new| renamed_fields(old_class, new)).unwrap_or_default();
+        let old_body = body_in(self.old, old_class, old, &renamed);
         let best = similarity::best(added.into_iter().map(|(class, new)| {
-            let new_body = body_in(self.new, class, new);
+            let new_body = body_in(self.new, class, new, &HashMap::new());
             let has_code = !old_body.is_empty() || !new_body.is_empty();
             let code = if has_code { similarity::of_bags(&old_body, &new_body) } else { 0.7 };
             let name =
@@ -64,7 +66,11 @@ impl<'a> ApiDiff<'a> {
             let alone = if is_alone && fits(new) { 0.05 } else { 0.0 };
             let score =
                 0.8 * code + 0.1 * name + 0.4 * self.callers_that_followed(old, new) + alone;
-            Match { element: new, score }
+            Match {
+                element: new,
+                score,
+                has_same_code: similarity::is_same_code(&old_body, &new_body),
+            }
         }));
         if best.first().is_some_and(|first| fits(first.element)) {
             return best.into_iter().filter(|found| fits(found.element)).collect();
@@ -137,9 +143,14 @@ fn calls(caller: &MethodInfo, callee: &MethodInfo) -> bool {
 }
 
 /// The method's body or, if it is abstract, those of its implementations.
-fn body_in(api: &Api, class: &ClassInfo, method: &MethodInfo) -> Vec<String> {
+fn body_in(
+    api: &Api,
+    class: &ClassInfo,
+    method: &MethodInfo,
+    renamed: &HashMap<&str, &str>,
+) -> Vec<String> {
     if !method.instructions.is_empty() {
-        return similarity::body(class, method);
+        return similarity::body(class, method, renamed);
     }
     let implements =
         |other: &MethodInfo| other.name == method.name && other.descriptor == method.descriptor;
@@ -148,7 +159,40 @@ fn body_in(api: &Api, class: &ClassInfo, method: &MethodInfo) -> Vec<String> {
         .filter(|heir| api.lineage(&heir.name).iter().any(|parent| parent.name == class.name));
     heirs
         .flat_map(|heir| {
-            heir.methods.iter().filter(|m| implements(m)).flat_map(|m| similarity::body(heir, m))
+            heir.methods
+                .iter()
+                .filter(|m| implements(m))
+                .flat_map(|m| similarity::body(heir, m, renamed))
+        })
+        .collect()
+}
+
+/// The new name of each field that was renamed: some method that both classes have, other than
+/// a constructor, uses the new field at the very point where it used the old one.
+fn renamed_fields<'a>(old: &'a ClassInfo, new: &'a ClassInfo) -> HashMap<&'a str, &'a str> {
+    let has_field =
+        |class: &ClassInfo, name: &str| class.fields.iter().any(|field| field.name == name);
+    let namesake = |was: &'a MethodInfo| {
+        let is_same = |now: &&MethodInfo| {
+            (&now.name, &now.descriptor, now.instructions.len())
+                == (&was.name, &was.descriptor, was.instructions.len())
+        };
+        Some(was.instructions.iter().zip(&new.methods.iter().find(is_same)?.instructions))
+    };
+    let pairs =
+        old.methods.iter().filter(|method| method.name != "<init>").filter_map(namesake).flatten();
+    let renamed = pairs.filter_map(|(was, now)| match (&was.operand, &now.operand) {
+        (Operand::Member(was), Operand::Member(now)) if was.descriptor == now.descriptor => {
+            Some((was.name.as_str(), now.name.as_str()))
+        }
+        _ => None,
+    });
+    renamed
+        .filter(|(was, now)| {
+            has_field(old, was)
+                && !has_field(new, was)
+                && has_field(new, now)
+                && !has_field(old, now)
         })
         .collect()
 }

@@ -20,6 +20,8 @@ const CLOSE_CALL: f64 = 0.08;
 pub struct Match<'a, T> {
     pub element: &'a T,
     pub score: f64,
+    /// Whether its code is the old code, apart from the values of constants.
+    pub has_same_code: bool,
 }
 
 /// The best match if it is good enough, followed by those that are nearly as good.
@@ -51,21 +53,38 @@ pub(super) fn of_bags<T: Eq + Hash>(a: &[T], b: &[T]) -> f64 {
     if shared == 0 { 0.0 } else { 2.0 * shared as f64 / (a.len() + b.len()) as f64 }
 }
 
+/// Whether two bodies differ only in the values of their constants.
+pub(super) fn is_same_code(a: &[String], b: &[String]) -> bool {
+    let shape = |body: &[String]| {
+        let mut features: Vec<String> =
+            body.iter().filter(|feature| !feature.starts_with('=')).cloned().collect();
+        features.sort();
+        features
+    };
+    shape(a) == shape(b)
+}
+
 /// What a method does, as a bag: the members, constants and operators that it and its lambdas
 /// use, and each pair of those that follow one another. In a pair all constants are alike, so a
-/// changed number counts for less than a changed formula.
-pub(super) fn body(class: &ClassInfo, method: &MethodInfo) -> Vec<String> {
+/// changed number counts for less than a changed formula. Fields go by their `renamed` names.
+pub(super) fn body(
+    class: &ClassInfo,
+    method: &MethodInfo,
+    renamed: &HashMap<&str, &str>,
+) -> Vec<String> {
     let lambda = format!("lambda${}$", method.name);
     let lambdas = class.methods.iter().filter(|other| other.name.starts_with(&lambda));
     let instructions = std::iter::once(method).chain(lambdas).flat_map(|code| &code.instructions);
     let features: Vec<String> = instructions
         .filter_map(|instruction| feature(instruction.opcode, &instruction.operand, method))
+        .map(|name| renamed.get(name.as_str()).map(|new| new.to_string()).unwrap_or(name))
         .collect();
     let blurred: Vec<&str> = features
         .iter()
         .map(|feature| if feature.starts_with('=') { "=" } else { feature })
         .collect();
-    let pairs: Vec<String> = blurred.windows(2).map(|pair| pair.join(" ")).collect();
+    let pairs: Vec<String> =
+        blurred.windows(2).map(|pair| format!("({} {})", pair[0], pair[1])).collect();
     [features, pairs].concat()
 }
 
@@ -118,8 +137,10 @@ mod tests {
 
     #[test]
     fn only_a_good_match_and_its_close_rivals_are_kept() {
-        let kept =
-            |scores: &[f64]| best(scores.iter().map(|&score| Match { element: &(), score })).len();
+        let kept = |scores: &[f64]| {
+            best(scores.iter().map(|&score| Match { element: &(), score, has_same_code: false }))
+                .len()
+        };
         assert_eq!([kept(&[0.9, 0.6]), kept(&[0.85, 0.9, 0.2]), kept(&[0.5])], [1, 2, 0]);
     }
 }

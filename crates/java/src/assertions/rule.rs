@@ -41,6 +41,8 @@ pub enum Check {
     Null,
     Empty,
     Size,
+    /// A map has the value at `expected` for the key in the argument before it.
+    Entry,
     /// The arguments from `expected` on are all the items, in order.
     Items,
     ItemsInAnyOrder,

@@ -24,7 +24,10 @@ const CLEAR_MATCH: f64 = 0.7;
 pub struct Adaptation {
     /// Best first; more than one is a close call.
     pub candidates: Vec<Candidate>,
+    /// Whether the best match is near enough to need no choice once a test passes with it.
     pub is_clear: bool,
+    /// Whether it is so near that this holds even if the test needs a new expectation as well.
+    pub is_certain: bool,
     pub changes: Vec<MainChange>,
     sites: Vec<(PathBuf, Range<usize>)>,
 }
@@ -109,6 +112,7 @@ impl Adaptations {
             let adaptation = Adaptation {
                 candidates,
                 is_clear: successor.is_none_or(|best| best.score >= CLEAR_MATCH),
+                is_certain: successor.is_none_or(|best| best.has_same_code),
                 changes,
                 sites,
             };

@@ -25,6 +25,7 @@ pub enum Removed {
 pub struct Successor {
     pub name: String,
     pub score: f64,
+    pub has_same_code: bool,
 }
 
 impl Removed {
@@ -61,7 +62,11 @@ impl Removed {
             Self::Class(class) => diff
                 .class_matches(class)
                 .iter()
-                .map(|found| Successor { name: found.element.name.clone(), score: found.score })
+                .map(|found| Successor {
+                    name: found.element.name.clone(),
+                    score: found.score,
+                    has_same_code: found.has_same_code,
+                })
                 .collect(),
             Self::Method { class, name, parameters } => {
                 let symbol = Symbol {
@@ -73,7 +78,11 @@ impl Removed {
                 };
                 diff.method_matches(&symbol)
                     .iter()
-                    .map(|found| Successor { name: found.element.name.clone(), score: found.score })
+                    .map(|found| Successor {
+                        name: found.element.name.clone(),
+                        score: found.score,
+                        has_same_code: found.has_same_code,
+                    })
                     .collect()
             }
         }

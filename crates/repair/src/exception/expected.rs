@@ -51,7 +51,10 @@ impl<'a> Expected<'a> {
             in_call.or_else(|| {
                 let blocks =
                     frame.unit.statements_on(frame.line).into_iter().flat_map(Node::ancestors);
-                let mut tries = blocks.filter_map(|node| Self::of_try(scene, node));
+                let earlier = frame.statement().and_then(|fail| {
+                    fail.parent()?.children().take_while(|other| *other != fail).last()
+                });
+                let mut tries = blocks.chain(earlier).filter_map(|node| Self::of_try(scene, node));
                 tries.find(|found| found.is_about_failure(scene, frame.line))
             })
         });
@@ -119,7 +122,14 @@ impl<'a> Expected<'a> {
             }
             None => false,
         };
-        let fail = code.pop_if(|last| is_fail(last))?;
+        // A `catch` that returns leaves the `fail` to the statement after the `try`.
+        let returns = statement.child("catches")?.descendants().any(|node| node.is("RETURN"));
+        let after = statement
+            .following_statements()
+            .first()
+            .copied()
+            .filter(|next| returns && is_fail(next));
+        let fail = code.pop_if(|last| is_fail(last)).or(after)?;
         Some(Self { form: Form::Try { statement, fail }, class: Some(class), code })
     }
 

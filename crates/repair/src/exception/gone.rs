@@ -117,8 +117,9 @@ fn edits<'a>(
                 Edit::delete(catches),
             ]
         }
-        Form::Try { statement, .. } => {
-            vec![unwrapped(statement.span(), statement.child("block")?.span().start + 1)]
+        Form::Try { statement, fail } => {
+            let construct = statement.span().start..statement.span().end.max(fail.span().end);
+            vec![unwrapped(construct, statement.child("block")?.span().start + 1)]
         }
         Form::Call(assertion) => {
             let statement =

@@ -62,10 +62,14 @@ fn renamed<'a>(
     let writer = scene.writer(named);
     let name = writer.class(new)?;
     let holder = match &expected.form {
-        Form::Call(assertion) => assertion
-            .call
-            .parent()
-            .and_then(|parent| parent.child("type").filter(|_| parent.is("VARIABLE"))),
+        Form::Call(assertion) => assertion.call.parent().and_then(|parent| {
+            let assigned =
+                parent.child("variable").and_then(|target| scene.version.declaration(target));
+            assigned
+                .unwrap_or(parent)
+                .child("type")
+                .filter(|declared| declared.unit.path == named.unit.path)
+        }),
         _ => None,
     };
     let places = holder

@@ -35,8 +35,13 @@ impl<'a> Thrower<'a> {
             .any(|frame| scene.version.lab.is_main(&frame.class));
         let method = scene.test_method().filter(|_| through_main)?;
         let frame = scene.frames.iter().rfind(|frame| frame.is_in(method))?;
-        let statement =
-            frame.statement().filter(|statement| statement.parent() == method.child("body"))?;
+        // In a loop, a branch or a `try` with a `catch`, one `assertThrows` would not say it all.
+        let runs_once = |outer: Node| {
+            outer.is("BLOCK") || (outer.is("TRY") && outer.child("catches").is_none())
+        };
+        let statement = frame.statement().filter(|statement| {
+            statement.ancestors().skip(1).take_while(|outer| *outer != method).all(runs_once)
+        })?;
         let table = scene.table();
         let is_check = |statement: &Node| {
             statement.child("expression").is_some_and(|call| table.is_assertion_call(call))

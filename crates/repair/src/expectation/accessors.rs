@@ -18,10 +18,6 @@ const DEEPEST: usize = 3;
 impl<'a> Failed<'a> {
     pub fn by_accessors(self, expected: Node<'a>, old: &Value, new: &Value) -> Option<Proposal> {
         let (Value::Object(was), Value::Object(now)) = (old, new) else { return None };
-        // If no accessor differs, the difference would go unchecked.
-        now.accessors
-            .iter()
-            .find(|part| old.part(&part.name).is_none_or(|value| !value.same_as(&part.value)))?;
         let call = self.outer.call;
         let statement = call.parent().filter(|parent| {
             parent.role() == "statements" && !self.rewriter.varies_by_call(expected)
@@ -30,8 +26,18 @@ impl<'a> Failed<'a> {
             .into_iter()
             .find(|side| *side != expected)?;
         let writer = self.scene().writer(call);
-        let statements =
-            assertions_on(&writer, actual, new).filter(|_| call.chain().count() <= 2)?;
+        let is_about_identity = self.assertion.call.name().to_lowercase().contains("same");
+        let statements = assertions_on(&writer, actual, new)
+            .filter(|_| call.chain().count() <= 2 && !is_about_identity)?;
+        let is_checked = |part: &Accessor| {
+            statements.iter().any(|statement| lexer::words(statement).any(|word| word == part.name))
+        };
+        // If no check shows a difference, the one that failed the test would go unchecked.
+        now.accessors
+            .iter()
+            .filter(|part| is_checked(part))
+            .find(|part| old.part(&part.name).is_none_or(|value| !value.same_as(&part.value)))?;
+        let is_whole = now.accessors.iter().all(|part| part.is_field || is_checked(part));
         let declaration =
             self.scene().version.declaration(expected).filter(|found| found.role() == "statements");
         let unused = declaration.filter(|found| self.rewriter.uses_of(*found).len() == 1);
@@ -44,10 +50,12 @@ impl<'a> Failed<'a> {
         let proposal = Proposal::new(patch, intent::LOOSENED).changing_calls().as_fallback();
         let proposal =
             proposal.described(format!("checks the {} through its accessors", now.class.simple()));
-        Some(if was.class == now.class {
-            proposal
-        } else {
-            proposal.needing_choice("the result is of another class")
+        Some(match (was.class == now.class, is_whole) {
+            (true, true) => proposal,
+            (true, false) => {
+                proposal.needing_choice("some of its parts cannot be written, and go unchecked")
+            }
+            (false, _) => proposal.needing_choice("the result is of another class"),
         })
     }
 }

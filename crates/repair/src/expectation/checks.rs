@@ -22,7 +22,7 @@ pub fn proposals<'a>(scene: &'a Scene<'a>) -> Result<Vec<Proposal>, Halt> {
                     .proposals()?,
             );
         }
-        if !found.is_empty() {
+        if !found.is_empty() && scene.has_fuel() {
             return Ok(found);
         }
     }
@@ -36,6 +36,7 @@ impl<'a> Failed<'a> {
             Check::True | Check::False | Check::Fail => self.condition()?,
             Check::Null | Check::Empty => self.with_value()?.into_iter().collect(),
             Check::Size => self.size()?,
+            Check::Entry => self.entry()?,
             Check::Items | Check::ItemsInAnyOrder => self.items()?,
             Check::Contains => self.part_of_text(Anchor::Anywhere)?,
             Check::StartsWith => self.part_of_text(Anchor::Start)?,
@@ -45,7 +46,7 @@ impl<'a> Failed<'a> {
             Check::Not => self.without_not().into_iter().collect(),
             Check::Condition | Check::Throws | Check::WillThrow => Vec::new(),
         };
-        found.extend(self.flipped()?);
+        found.extend(self.flipped());
         Ok(found)
     }
 
@@ -65,12 +66,19 @@ impl<'a> Failed<'a> {
             _ => Some(actual.clone()),
         };
         let Some(new) = self.actual(seen_as_expected)? else { return Ok(Vec::new()) };
+        if self.compares_two_inputs() {
+            return Ok(Vec::new());
+        }
         let rewriter = self.rewriter.with_tolerance(self.tolerance()?);
         let mut found = Vec::new();
         if new == Value::Null && self.rewriter.constant(node).is_some() && !node.is_name() {
             found.extend(self.without_value("expects no value"));
         }
-        found.extend(rewriter.expectation(node, &old, &new));
+        for proposal in rewriter.expectation(node, &old, &new) {
+            if !self.edits_an_input_file(&proposal)? {
+                found.push(proposal);
+            }
+        }
         if self.rewriter.nature(node) != Nature::FromCode {
             found.extend(self.by_accessors(node, &old, &new));
         }
@@ -113,13 +121,28 @@ impl<'a> Failed<'a> {
 
     fn part_of_text(self, anchor: Anchor) -> Result<Vec<Proposal>, Halt> {
         let Some((node, old)) = self.expected()? else { return Ok(Vec::new()) };
-        let Some(new) = self.actual(|actual| match actual {
+        let new = self.actual(|actual| match actual {
             Value::Optional { value } => value.as_deref().cloned(),
             _ => anchor.counterpart(&old, actual),
-        })?
-        else {
-            return Ok(Vec::new());
-        };
+        })?;
+        Ok(new.map(|new| self.rewriter.substring(node, &old, &new)).unwrap_or_default())
+    }
+
+    /// The value that the map now has for the key, which is the argument before the expected one.
+    fn entry(self) -> Result<Vec<Proposal>, Halt> {
+        let position = self.assertion.expected_position().and_then(|at| at.checked_sub(1));
+        let key = self
+            .scene()
+            .execution(self.assertion.call)?
+            .and_then(|event| event.arguments.get(position?).cloned());
+        let new = self.actual(|actual| {
+            let Value::Map { entries, .. } = actual else { return None };
+            entries
+                .iter()
+                .find(|(other, _)| key.as_ref().is_some_and(|key| key.same_as(other)))
+                .map(|(_, value)| value.clone())
+        })?;
+        let (Some((node, old)), Some(new)) = (self.expected()?, new) else { return Ok(Vec::new()) };
         Ok(self.rewriter.expectation(node, &old, &new))
     }
 
@@ -219,7 +242,7 @@ pub fn for_expected_message<'a>(
         let (node, message) =
             (assertion.expected()?, Value::String { text: raised.message.clone()? });
         let old = rewriter.constant(node)?;
-        Some(rewriter.expectation(node, &old, &Anchor::Anywhere.counterpart(&old, &message)?))
+        Some(rewriter.substring(node, &old, &Anchor::Anywhere.counterpart(&old, &message)?))
     };
     calls.filter(|assertion| assertion.rule.of_message).filter_map(change).flatten().collect()
 }
@@ -232,4 +255,18 @@ pub fn for_class<'a>(scene: &'a Scene<'a>, variable: Node<'a>, new: &Value) -> V
         .into_iter()
         .find_map(|(rewriter, source)| rewriter.constant(source));
     named.map(|old| rewriter.expectation(variable, &old, new)).unwrap_or_default()
+}
+
+/// The code that defines the expected side of the failed assertions.
+pub fn definitions_behind<'a>(scene: &'a Scene<'a>) -> Vec<Node<'a>> {
+    let frames = scene.frames.iter().enumerate();
+    let assertions = frames.flat_map(|(depth, frame)| {
+        scene.failed_assertions(*frame).into_iter().map(move |found| (depth, found))
+    });
+    let behind = |(depth, found): (usize, Assertion<'a>)| {
+        let rewriter = Rewriter::new(scene, depth);
+        let side = if rewriter.is_swapped(found) { found.actual() } else { found.expected() };
+        side.map(|side| rewriter.slice(side)).unwrap_or_default()
+    };
+    assertions.flat_map(behind).collect()
 }

@@ -1,4 +1,4 @@
-//! Checks of a condition. If it compares with a value, the value is changed; else it is flipped.
+//! Checks of a condition that compares with a value, such as `assertTrue(size() == 3)`.
 
 use mendel_java::assertions::Check;
 use mendel_java::edit::Edit;
@@ -11,18 +11,6 @@ use super::operands::Failed;
 use super::substring::Anchor;
 use crate::proposal::{Proposal, intent};
 use crate::scene::Halt;
-
-const NOTHING_LEFT: &str = "the opposite check no longer says what the value is";
-
-/// Each comparison by its kind of node, with its operator and the opposite one.
-const COMPARISONS: [(&str, &str, &str); 6] = [
-    ("EQUAL_TO", "==", "!="),
-    ("NOT_EQUAL_TO", "!=", "=="),
-    ("LESS_THAN", "<", ">="),
-    ("LESS_THAN_EQUAL", "<=", ">"),
-    ("GREATER_THAN", ">", "<="),
-    ("GREATER_THAN_EQUAL", ">=", "<"),
-];
 
 impl<'a> Failed<'a> {
     /// Proposals that make the checked condition hold by changing a value in it.
@@ -43,7 +31,7 @@ impl<'a> Failed<'a> {
     }
 
     /// The condition without its negations, and the value that the test wants it to have.
-    fn checked_condition(self) -> Option<(Node<'a>, bool)> {
+    pub fn checked_condition(self) -> Option<(Node<'a>, bool)> {
         let (mut node, mut wanted) = match self.assertion.check() {
             Check::True | Check::False => {
                 (self.outer.actual()?, self.assertion.check() == Check::True)
@@ -56,10 +44,20 @@ impl<'a> Failed<'a> {
             }
             _ => return None,
         };
-        while node.bare().is("LOGICAL_COMPLEMENT") {
-            (node, wanted) = (node.bare().child("expression")?, !wanted);
+        loop {
+            node = match self.rewriter.sources(node).as_slice() {
+                [(_, source)] if source.member() == node.member() => *source,
+                _ => node.bare(),
+            };
+            // A variable may be defined as the negation of itself.
+            match node.child("expression").filter(|_| node.is("LOGICAL_COMPLEMENT")) {
+                Some(negated) if negated.bare().is_variable() => {
+                    return Some((negated.bare(), !wanted));
+                }
+                Some(negated) => (node, wanted) = (negated, !wanted),
+                None => return Some((node, wanted)),
+            }
         }
-        Some((node.bare(), wanted))
     }
 
     fn predicate(self, call: Node<'a>) -> Result<Vec<Proposal>, Halt> {
@@ -87,7 +85,7 @@ impl<'a> Failed<'a> {
         let new =
             self.scene().read(call, |event| anchor.counterpart(&old, event.receiver.as_ref()?))?;
         Ok(new
-            .map(|new| self.rewriter.expectation(call.arguments()[0], &old, &new))
+            .map(|new| self.rewriter.substring(call.arguments()[0], &old, &new))
             .unwrap_or_default())
     }
 
@@ -130,6 +128,9 @@ impl<'a> Failed<'a> {
             Some(Value::Class { class: event.result.as_ref()?.exact_class()? })
         })?;
         let Some(Value::Class { class }) = new else { return Ok(Vec::new()) };
+        if named.symbol().is_some_and(|old| old.supertypes.contains(&class.binary)) {
+            return Ok(Vec::new());
+        }
         let writer = self.scene().writer(test);
         let patch =
             writer.class(&class).and_then(|name| writer.patch([Edit::replace(named.span(), name)]));
@@ -139,61 +140,4 @@ impl<'a> Failed<'a> {
             .into_iter()
             .collect())
     }
-
-    /// The opposite check: another operator if the condition is an ordering, else another method.
-    pub fn flipped(self) -> Result<Option<Proposal>, Halt> {
-        let Some(opposite) = &self.assertion.rule.opposite else { return Ok(None) };
-        let call = self.assertion.call;
-        let writer = self.scene().writer(call);
-        let condition = self.checked_condition();
-        let negation = self
-            .outer
-            .actual()
-            .map(Node::bare)
-            .filter(|node| condition.is_some() && node.is("LOGICAL_COMPLEMENT"));
-        let edit = condition.and_then(|(node, _)| flipped_operator(node)).or_else(|| {
-            negation.map(|node| Edit::delete(node.span().start..node.span().start + 1))
-        });
-        let edit = edit.unwrap_or_else(|| writer.rename_call(call, opposite));
-        let Some(patch) = writer.patch([edit]) else { return Ok(None) };
-        let proposal = Proposal::new(patch, intent::LOOSENED).described("expects the opposite");
-        Ok(Some(if self.pins_a_value(condition) {
-            proposal.needing_choice(NOTHING_LEFT).as_fallback()
-        } else {
-            proposal
-        }))
-    }
-
-    /// Whether the check says what a value is, which "it is something else" would give up.
-    fn pins_a_value(self, condition: Option<(Node, bool)>) -> bool {
-        let on_text =
-            |node: Option<Node>| node.is_some_and(|node| node.type_name() == "java.lang.String");
-        match (self.assertion.check(), condition) {
-            (Check::Null | Check::Empty | Check::Equals, _) => true,
-            (Check::Contains, _) => on_text(self.outer.actual()),
-            (_, Some((node, wanted))) => {
-                let has_constant =
-                    node.children().any(|part| self.rewriter.constant(part).is_some());
-                match node.kind() {
-                    "EQUAL_TO" | "NOT_EQUAL_TO" => node.is("EQUAL_TO") == wanted,
-                    "CONDITIONAL_AND" | "INSTANCE_OF" => wanted,
-                    "CONDITIONAL_OR" => !wanted,
-                    "METHOD_INVOCATION" if wanted => {
-                        (on_text(node.receiver()) && node.child("arguments").is_some())
-                            || (node.name() == "equals" && has_constant)
-                    }
-                    _ => false,
-                }
-            }
-            _ => false,
-        }
-    }
-}
-
-fn flipped_operator(comparison: Node) -> Option<Edit> {
-    let (_, operator, opposite) = COMPARISONS.iter().find(|(kind, ..)| comparison.is(kind))?;
-    let gap =
-        comparison.child("leftOperand")?.span().end..comparison.child("rightOperand")?.span().start;
-    let start = gap.start + comparison.unit.text[gap].find(operator)?;
-    Some(Edit::replace(start..start + operator.len(), *opposite))
 }

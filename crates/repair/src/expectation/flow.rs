@@ -1,7 +1,6 @@
-//! Where an expression's value comes from, and whether it also goes into the code under test.
+//! Where an expression's value comes from: the test's own text, or the code under test.
 
 use mendel_java::assertions::{Assertion, Check};
-use mendel_java::lexer;
 use mendel_java::syntax::Node;
 
 use super::rewrite::Rewriter;
@@ -15,14 +14,6 @@ pub enum Nature {
     Computed,
     /// Returned by the code under test.
     FromCode,
-}
-
-/// How near a value has come to the code under test on its way through an expression.
-#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
-enum Contact {
-    None,
-    Receiver,
-    Argument,
 }
 
 impl<'a> Rewriter<'a> {
@@ -46,13 +37,7 @@ impl<'a> Rewriter<'a> {
             let owner =
                 node.child("expression").filter(|owner| owner.name() != "this" && !is_static);
             return match owner {
-                Some(_)
-                    if is_foreign
-                        && symbol.class.contains(char::is_uppercase)
-                        && symbol.name != "length" =>
-                {
-                    Nature::FromCode
-                }
+                Some(_) if is_foreign && symbol.name != "length" => Nature::FromCode,
                 Some(owner) => self.nature(owner).max(Nature::Computed),
                 None if is_static && !self.scene.version.is_test_class(&symbol.class) => {
                     Nature::Written
@@ -61,9 +46,8 @@ impl<'a> Rewriter<'a> {
             };
         }
         let arguments = of_all(node.arguments());
-        let makes_its_own = node.is("NEW_CLASS")
-            || (is_static && symbol.erased_type.as_ref() == Some(&symbol.class));
-        if node.listed_items().is_some() || makes_its_own {
+
+        if node.listed_items().is_some() || node.makes_its_own_class() {
             return arguments;
         }
         let inside =
@@ -81,7 +65,7 @@ impl<'a> Rewriter<'a> {
         arguments.max(inside).max(receiver)
     }
 
-    fn calls_main(self, node: Node) -> bool {
+    pub fn calls_main(self, node: Node) -> bool {
         node.is("METHOD_INVOCATION")
             && node.symbol().is_some_and(|method| self.scene.version.lab.is_main(&method.class))
     }
@@ -124,6 +108,25 @@ impl<'a> Rewriter<'a> {
             })
     }
 
+    /// `node` and the definitions of all the variables that go into it.
+    pub fn slice(self, node: Node<'a>) -> Vec<Node<'a>> {
+        let mut found = vec![(self, node)];
+        let mut next = 0;
+        while let Some(&(rewriter, root)) = found.get(next) {
+            next += 1;
+            for (rewriter, source, _) in root
+                .descendants()
+                .filter(|part| part.is_variable())
+                .flat_map(|part| rewriter.feeding(part))
+            {
+                if found.iter().all(|(_, known)| *known != source) {
+                    found.push((rewriter, source));
+                }
+            }
+        }
+        found.into_iter().map(|(_, node)| node).collect()
+    }
+
     /// Where a declared variable or method is named, in its file and in those on the stack.
     pub fn uses_of(self, declaration: Node<'a>) -> Vec<Node<'a>> {
         let is_use = |node: &Node| {
@@ -143,153 +146,4 @@ impl<'a> Rewriter<'a> {
         units.dedup_by_key(|unit| &unit.path);
         units.into_iter().flat_map(|unit| unit.nodes()).filter(is_use).collect()
     }
-
-    /// Whether the variable's value reaches the code under test, in this test or another.
-    pub fn feeds_code(self, declaration: Node<'a>) -> bool {
-        self.variable_feeds(declaration, Contact::None, &mut Vec::new())
-    }
-
-    /// Whether the expected side, such as `row[0]`, is used as an input as well.
-    pub fn is_also_input(self, node: Node<'a>) -> bool {
-        let tokens = lexer::code(node.text());
-        let mut twins = node
-            .member()
-            .into_iter()
-            .flat_map(Node::descendants)
-            .filter(|other| other.kind() == node.kind());
-        twins.any(|twin| {
-            twin != node
-                && lexer::code(twin.text()) == tokens
-                && self.use_feeds(twin, Contact::None, &mut Vec::new())
-        })
-    }
-
-    fn variable_feeds(
-        self,
-        declaration: Node<'a>,
-        contact: Contact,
-        seen: &mut Vec<(Node<'a>, Contact)>,
-    ) -> bool {
-        if seen.contains(&(declaration, contact)) {
-            return false;
-        }
-        seen.push((declaration, contact));
-        self.uses_of(declaration).into_iter().any(|name| self.use_feeds(name, contact, seen))
-    }
-
-    /// Follows a value outwards from one use until it is checked, stored or dropped.
-    fn use_feeds(
-        self,
-        start: Node<'a>,
-        mut contact: Contact,
-        seen: &mut Vec<(Node<'a>, Contact)>,
-    ) -> bool {
-        let (version, table) = (self.scene.version, self.scene.table());
-        let mut stored_in = |target: Option<Node<'a>>, contact| match target
-            .and_then(|target| version.declaration(target))
-        {
-            Some(declaration) => self.variable_feeds(declaration, contact, seen),
-            None => true,
-        };
-        for (node, parent) in start.ancestors().zip(start.ancestors().skip(1)) {
-            match (node.role(), parent.kind()) {
-                ("variable", _) => return false,
-                ("condition", kind) if kind != "CONDITIONAL_EXPRESSION" => {
-                    return contact > Contact::None || !only_fails(parent);
-                }
-                (_, "VARIABLE") => return stored_in(Some(parent), contact),
-                ("expression", "ENHANCED_FOR_LOOP") => {
-                    return stored_in(parent.child("variable"), contact);
-                }
-                (_, "RETURN") => {
-                    return contact == Contact::Argument
-                        && parent.enclosing("LAMBDA_EXPRESSION").is_some()
-                        || stored_in(parent.enclosing("METHOD"), contact);
-                }
-                (_, kind) if kind.ends_with("ASSIGNMENT") => {
-                    let target = parent.child("variable").map(|target| {
-                        target
-                            .child("expression")
-                            .filter(|_| target.is("ARRAY_ACCESS"))
-                            .unwrap_or(target)
-                    });
-                    return stored_in(target, contact);
-                }
-                ("arguments", _)
-                    if table.is_assertion_call(parent) && !version.is_test_class(owner(parent)) =>
-                {
-                    if let Some(is_actual) = side_of(node, parent, self) {
-                        return is_actual && contact > Contact::None;
-                    }
-                }
-                ("arguments", _) => match version.declaration(parent) {
-                    Some(helper) => {
-                        let position =
-                            parent.arguments().iter().position(|argument| *argument == node);
-                        let parameters = helper.list("parameters");
-                        let parameter =
-                            position.and_then(|at| parameters.get(at)).or(parameters.last());
-                        if stored_in(parameter.copied(), contact) {
-                            return true;
-                        }
-                        if parent.parent().is_some_and(Node::is_statement)
-                            && !parent.is("NEW_CLASS")
-                            && parent.type_name() == "void"
-                        {
-                            return false;
-                        }
-                    }
-                    None if !owner(parent).starts_with("java.") => contact = Contact::Argument,
-                    // A list or a builder of the JDK holds what it is given.
-                    None => {
-                        let holder = parent
-                            .chain()
-                            .last()
-                            .and_then(Node::receiver)
-                            .filter(|holder| holder.is_variable());
-                        if holder.is_some_and(|holder| version.declaration(holder).is_some())
-                            && stored_in(holder, contact)
-                        {
-                            return true;
-                        }
-                    }
-                },
-                ("methodSelect", _) if node != start && self.calls_main(parent) => {
-                    contact = contact.max(Contact::Receiver)
-                }
-                _ if parent.is_statement() => break,
-                _ => {}
-            }
-        }
-        contact == Contact::Argument
-    }
-}
-
-fn owner<'a>(call: Node<'a>) -> &'a str {
-    call.symbol().map_or("", |symbol| &symbol.class)
-}
-
-/// Whether the `if` does no more than end the test.
-fn only_fails(statement: Node) -> bool {
-    let branch = statement.child("thenStatement").map_or("", Node::text);
-    lexer::code(branch)
-        .iter()
-        .find(|token| **token != "{")
-        .is_some_and(|first| matches!(*first, "fail" | "throw" | "Assert" | "Assertions"))
-}
-
-/// Whether `argument` is what an assertion library's `call` is to examine, rather than compare
-/// with; `None` if the call only wraps it for another.
-fn side_of<'a>(argument: Node<'a>, call: Node<'a>, rewriter: Rewriter<'a>) -> Option<bool> {
-    let Some(assertion) = rewriter.scene.table().assertion(call) else {
-        let opens_chain =
-            call.name().starts_with("assert") || matches!(call.name(), "that" | "then");
-        return opens_chain.then_some(true);
-    };
-    // Asking for the nature of each side here would go round in circles, so only a literal in
-    // the actual's place counts as a swap.
-    let is_swapped = assertion.check() == Check::Equals
-        && assertion.actual().is_some_and(|actual| actual.signed_literal().is_some());
-    let is_actual = assertion.actual_position().is_some() && assertion.actual() == Some(argument);
-    Some(is_actual || (is_swapped && assertion.expected() == Some(argument)))
 }

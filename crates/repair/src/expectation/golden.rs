@@ -36,9 +36,9 @@ impl<'a> Rewriter<'a> {
             )
             .ok()?;
             let name = path.file_name()?.to_string_lossy();
-            Some(
-                Proposal::new(patch, intent::WHOLE).described(format!(", in {name}")).as_fallback(),
-            )
+            let proposal =
+                Proposal { rewrites_golden_file: true, ..Proposal::new(patch, intent::WHOLE) };
+            Some(proposal.described(format!(", in {name}")).as_fallback())
         });
         rewritten.collect()
     }

@@ -1,25 +1,13 @@
 //! Expected arrays, lists, sets and maps. Items are changed, added and removed one by one,
 //! so that the others keep their spelling, their layout and their comments.
 
-use std::ops::Range;
-
-use mendel_java::edit::Edit;
-use mendel_java::layout::new_line_like;
 use mendel_java::syntax::Node;
 use mendel_java::value::Value;
-use mendel_java::writer::Writer;
 use similar::{Algorithm, DiffOp};
 
 use super::rewrite::Rewriter;
+use super::slots::{Slot, splice};
 use crate::proposal::{Proposal, intent};
-
-/// Where one item, or one entry of a map, is written.
-#[derive(Clone)]
-struct Slot<'a> {
-    span: Range<usize>,
-    key: Option<Node<'a>>,
-    value: Node<'a>,
-}
 
 /// What becomes of the slots, in the order of the result.
 enum Step<'v> {
@@ -84,12 +72,17 @@ impl<'a> Rewriter<'a> {
         let calls =
             self.uses_of(declaration).into_iter().filter_map(|node| node.parent()?.parent());
         let fills = |call: &Node| {
-            matches!(call.name(), "add" | "put") && call.span().end <= name.span().start
+            let comes_later = call.member() == name.member() && call.span().end > name.span().start;
+            matches!(call.name(), "add" | "put") && !comes_later && self.scene.has_run(*call)
         };
         let slot = |call: Node<'a>| {
             Slot::of_call(call.parent().filter(|parent| parent.is_statement())?.span(), call)
         };
         let slots: Vec<Slot> = calls.filter(fills).map(slot).collect::<Option<_>>()?;
+        let block = |slot: &Slot<'a>| slot.value.statement()?.parent();
+        if slots.iter().any(|slot| block(slot) != block(&slots[0])) {
+            return None;
+        }
         let in_order = matches!(old, Value::List { .. });
         self.edited(&slots, old.items().unwrap_or_default(), new, in_order)
             .filter(|_| old.size() == Some(slots.len()))
@@ -147,83 +140,28 @@ impl<'a> Rewriter<'a> {
     fn apply(self, slots: &[Slot<'a>], steps: &[Step]) -> Option<Proposal> {
         let model = slots.first()?;
         let writer = self.scene.writer(model.value);
-        let separator = separator(slots);
         let (mut parts, mut edits) = (Vec::new(), Vec::new());
-        let (mut index, mut waiting, mut last_kept) = (0, Vec::new(), None);
+        let (mut removed, mut added) = (0..0, Vec::new());
         for step in steps {
-            if let Step::Add(key, value) = step {
-                waiting.push(model.written_for(&writer, *key, value)?);
-                continue;
-            }
-            let slot = slots.get(index)?;
-            index += 1;
-            if let Step::Change(old, new) = step {
-                parts.push(self.part(slot.value, old, new)?);
-            }
-            if !matches!(step, Step::Remove) {
-                let first_removed = slots[last_kept.map_or(0, |kept| kept + 1)].span.start;
-                let added: String = waiting.drain(..).map(|text| text + &separator).collect();
-                edits.push(Edit::replace(first_removed..slot.span.start, added));
-                last_kept = Some(index - 1);
+            match step {
+                Step::Add(key, value) => added.push(model.written_for(&writer, *key, value)?),
+                Step::Remove => removed.end += 1,
+                Step::Keep | Step::Change(..) => {
+                    if let Step::Change(old, new) = step {
+                        parts.push(self.part(slots.get(removed.end)?.value, old, new)?);
+                    }
+                    edits.extend(splice(slots, removed.clone(), &std::mem::take(&mut added)));
+                    removed = removed.end + 1..removed.end + 1;
+                }
             }
         }
-        let end = slots.last()?.span.end;
-        edits.push(match last_kept {
-            Some(kept) => Edit::replace(
-                slots[kept].span.end..end,
-                waiting.iter().map(|text| format!("{separator}{text}")).collect::<String>(),
-            ),
-            None => Edit::replace(model.span.start..end, waiting.join(&separator)),
-        });
-        edits.retain(|edit| !edit.span.is_empty() || !edit.text.is_empty());
+        edits.extend(splice(slots, removed, &added));
         if !edits.is_empty() {
             let structure = Proposal::new(writer.patch(edits)?, intent::WHOLE);
             let builds_objects = slots.iter().any(|slot| slot.value.is_call());
             parts.push(if builds_objects { structure.changing_calls() } else { structure });
         }
         Proposal::all_of(parts)
-    }
-}
-
-impl<'a> Slot<'a> {
-    fn of(value: Node<'a>) -> Self {
-        Self { span: value.span(), key: None, value }
-    }
-
-    fn of_call(span: Range<usize>, call: Node<'a>) -> Option<Self> {
-        match *call.arguments().as_slice() {
-            [value] => Some(Self { span, key: None, value }),
-            [key, value] => Some(Self { span, key: Some(key), value }),
-            _ => None,
-        }
-    }
-
-    /// This slot's text with another key and value.
-    fn written_for(&self, writer: &Writer, key: Option<&Value>, value: &Value) -> Option<String> {
-        let mut text = String::new();
-        let mut at = self.span.start;
-        for (node, value) in self.key.zip(key).into_iter().chain([(self.value, value)]) {
-            text = text
-                + &node.unit.text[at..node.span().start]
-                + &writer.value_like(value, node, None)?;
-            at = node.span().end;
-        }
-        Some(text + &self.value.unit.text[at..self.span.end])
-    }
-}
-
-/// What stands between two slots, less any comment.
-fn separator(slots: &[Slot]) -> String {
-    let text = &slots[0].value.unit.text;
-    let gaps = slots.windows(2).map(|pair| &text[pair[0].span.end..pair[1].span.start]);
-    let is_statement = text[slots[0].span.clone()].ends_with(';');
-    let new_line = new_line_like(text, slots[slots.len() - 1].span.start);
-    match gaps.into_iter().rfind(|gap| !gap.contains('/')) {
-        _ if is_statement => new_line,
-        Some(gap) => gap.to_string(),
-        None if slots.len() == 1 => ", ".into(),
-        None if slots[0].value.role().ends_with("Operand") => format!(" +{new_line}"),
-        None => format!(",{new_line}"),
     }
 }
 

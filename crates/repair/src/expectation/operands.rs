@@ -1,8 +1,12 @@
 //! The two sides of a failed assertion, as the run recorded them.
 
+use super::flow::Nature;
 use super::rewrite::Rewriter;
+use crate::proposal::Proposal;
 use crate::scene::{Halt, Scene};
 use mendel_java::assertions::Assertion;
+use mendel_java::edit::Edit;
+use mendel_java::patch::Patch;
 use mendel_java::recording::Event;
 use mendel_java::syntax::Node;
 use mendel_java::value::Value;
@@ -86,5 +90,49 @@ impl<'a> Failed<'a> {
         let (call, position) = wrapped.unwrap_or((call, position));
         let event = if given.is_some() { self.scene().execution(call)? } else { None };
         Ok(event.and_then(|event| event.arguments.get(position)?.as_float()).unwrap_or_default())
+    }
+
+    /// Whether both sides are made in one way, as in a test of `equals` itself.
+    pub fn compares_two_inputs(self) -> bool {
+        let maker = |side: Option<Node<'a>>| match self.rewriter.sources(side?).as_slice() {
+            [(rewriter, source)]
+                if source.is_call() && rewriter.nature(*source) == Nature::Written =>
+            {
+                Some(*source)
+            }
+            _ => None,
+        };
+        let makers = maker(self.assertion.expected()).zip(maker(self.outer.actual()));
+        makers.is_some_and(|(expected, actual)| {
+            expected.same_symbol(actual) || (expected.is("NEW_CLASS") && actual.is("NEW_CLASS"))
+        })
+    }
+
+    /// Whether the proposal rewrites a golden file that the code under test reads as well.
+    /// It does if the actual value changes when the file holds something else.
+    pub fn edits_an_input_file(self, proposal: &Proposal) -> Result<bool, Halt> {
+        let Some((path, edit)) =
+            proposal.patch.edits().next().filter(|_| proposal.rewrites_golden_file)
+        else {
+            return Ok(false);
+        };
+        let call = self
+            .outer
+            .subject_call()
+            .filter(|_| self.outer.actual_position().is_none())
+            .unwrap_or(self.outer.call);
+        let position = if self.is_swapped() {
+            self.outer.expected_position()
+        } else {
+            self.outer.actual_position()
+        };
+        let actual = |event: Event| event.arguments.get(position.unwrap_or_default()).cloned();
+        let disturbed = Patch::of(
+            path,
+            [Edit::replace(edit.span.clone(), format!("{}Mendel\n", edit.text.repeat(2)))],
+        )?;
+        let with_other_text = self.scene().execution_with(&disturbed, call)?.and_then(actual);
+        Ok(with_other_text.is_some()
+            && with_other_text != self.scene().execution(call)?.and_then(actual))
     }
 }

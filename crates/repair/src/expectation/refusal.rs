@@ -2,6 +2,7 @@
 
 use mendel_java::assertions::Check;
 use mendel_java::recording::Thrown;
+use mendel_java::syntax::Node;
 use mendel_java::value_ops::simple_name;
 
 use super::flow::Nature;
@@ -38,10 +39,18 @@ pub fn why_none<'a>(scene: &'a Scene<'a>, raised: Option<&Thrown>) -> String {
             None => "the failure comes from outside the test's own source".into(),
         };
     };
+    let mut parts = assertion.expected().into_iter().flat_map(Node::descendants);
+    let is_unknown = |part: &Node| {
+        scene.table().is_assertion_call(*part) && scene.table().assertion(*part).is_none()
+    };
+    if let Some(matcher) = parts.find(is_unknown).filter(|_| assertion.check() == Check::Matches) {
+        return format!("the matcher `{}` is not in the table of assertions", matcher.name());
+    }
     let rewriter = Rewriter::new(scene, depth);
     match assertion.expected().map(|expected| rewriter.nature(expected)) {
         _ if assertion.check() == Check::Fail => "it reaches a call of `fail`, which holds no value to change",
-        Some(Nature::FromCode) => "it compares two results of the code under test, so there is no written expectation to change",
+        _ if !scene.has_fuel() => "its expectation is computed in too many steps to follow",
+Some(Nature::FromCode) => "it compares two results of the code under test, so there is no written expectation to change",
         _ => "the new value cannot be written in the place of the old one without changing an input",
     }
     .into()

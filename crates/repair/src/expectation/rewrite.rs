@@ -11,6 +11,8 @@ use crate::scene::Scene;
 
 /// How many definitions deep a value is followed; it also ends cycles.
 const MOST_HOPS: usize = 12;
+/// A large table is read at this depth, and must not use up the fuel.
+const FREE_HOPS: usize = 3;
 const PASTED: &str = "the result is pasted over an expectation that the test computed";
 
 #[derive(Clone, Copy)]
@@ -33,7 +35,8 @@ impl<'a> Rewriter<'a> {
 
     /// The rewriter for one more step back, into the frame at `depth`.
     pub fn hop(self, depth: usize) -> Option<Self> {
-        (self.hops < MOST_HOPS).then_some(Self { depth, hops: self.hops + 1, ..self })
+        (self.hops < FREE_HOPS || (self.hops < MOST_HOPS && self.scene.burn_fuel()))
+            .then_some(Self { depth, hops: self.hops + 1, ..self })
     }
 
     /// Every way to make the whole expected side `node` yield `new` instead of `old`, best first.

@@ -2,9 +2,12 @@
 
 use std::ops::Range;
 
+use mendel_java::syntax::Node;
 use mendel_java::value::{JavaString, Value};
 
+use super::rewrite::Rewriter;
 use super::strings::word_spans;
+use crate::proposal::Proposal;
 
 /// Beyond this many cells the comparison would take too long to be worth it.
 const LARGEST_TABLE: usize = 20_000_000;
@@ -73,6 +76,21 @@ impl Anchor {
     }
 }
 
+impl<'a> Rewriter<'a> {
+    /// Changes the part that a text is expected to have. A shorter part is a weaker check.
+    pub fn substring(self, node: Node<'a>, old: &Value, new: &Value) -> Vec<Proposal> {
+        let texts = old.as_string().zip(new.as_string());
+        let is_weaker = texts.is_some_and(|(old, new)| old.to_string().contains(&new.to_string()));
+        let mark = |found: Proposal| {
+            if is_weaker {
+                found.needing_choice("it checks only a part of what it checked before")
+            } else {
+                found
+            }
+        };
+        self.expectation(node, old, new).into_iter().map(mark).collect()
+    }
+}
 #[cfg(test)]
 mod tests {
     use super::*;

@@ -50,7 +50,7 @@ impl<'a> Rewriter<'a> {
     }
 
     /// The code that gives a variable or a helper's call its value, and whether that is a table.
-    fn feeding(self, node: Node<'a>) -> Vec<(Self, Node<'a>, bool)> {
+    pub fn feeding(self, node: Node<'a>) -> Vec<(Self, Node<'a>, bool)> {
         let is_named = node.is_variable() || node.is("METHOD_INVOCATION");
         let Some(declaration) = is_named.then(|| self.scene.version.declaration(node)).flatten()
         else {

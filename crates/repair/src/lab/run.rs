@@ -7,6 +7,7 @@ use std::time::Duration;
 use mendel_bytecode::SiteKind;
 use mendel_java::patch::is_java;
 use mendel_java::recording::Watch;
+use mendel_java::value_ops::simple_name;
 use mendel_jvm::{RunRequest, Runner, RunnerSpec, Selector, TestId, TestResult, Verdict};
 
 use super::bench::Lab;
@@ -80,18 +81,19 @@ impl Version<'_> {
     }
 
     /// Runs one test alone, logging the calls that its classes make into main code.
-    /// In the log, each event's site is replaced by the name of what was called.
+    /// In the log, each event's site is replaced by the name of the method or class that was called.
     pub fn run_logged(&self, subject: &Subject) -> Result<Vec<TestResult>> {
         let files = self
             .file_of(&subject.id.class)
             .map(|file| self.lab.needed_by(file))
             .unwrap_or_default();
         let sites = files.iter().flat_map(|file| self.sites(file));
-        let callees: std::collections::BTreeMap<&String, &String> = sites
+        let callees: std::collections::BTreeMap<&String, &str> = sites
             .filter_map(|site| match &site.kind {
-                SiteKind::Call(callee) if self.lab.is_main(&callee.owner) => {
-                    Some((&site.id, &callee.name))
-                }
+                SiteKind::Call(callee) if self.lab.is_main(&callee.owner) => Some((
+                    &site.id,
+                    if callee.name == "<init>" { simple_name(&callee.owner) } else { &callee.name },
+                )),
                 _ => None,
             })
             .collect();

@@ -1,6 +1,6 @@
 //! Finds the places in the tests' own source that a failure's stack runs through.
 
-use std::cell::RefCell;
+use std::cell::{Cell, RefCell};
 use std::collections::HashMap;
 
 use mendel_java::assertions::{Assertion, Table};
@@ -11,6 +11,9 @@ use mendel_jvm::TestResult;
 
 use super::sites::call_line;
 use crate::lab::{Subject, Version};
+
+/// Definitions that use each other several times can lead along a vast number of paths.
+const FUEL: u32 = 5_000;
 
 /// One failing invocation of a test, in one version of the tests.
 pub struct Scene<'a> {
@@ -23,6 +26,7 @@ pub struct Scene<'a> {
     pub frames: Vec<TestFrame<'a>>,
     /// The executions of each set of sites that was watched, one for each run.
     pub(super) events: RefCell<HashMap<Vec<String>, Vec<Event>>>,
+    fuel: Cell<u32>,
 }
 
 #[derive(Clone, Copy)]
@@ -58,7 +62,26 @@ impl<'a> Scene<'a> {
         let witnesses = thrown.causes().chain(result.recording.escaped.iter().rev());
         let frames = witnesses.map(in_tests).find(|frames| !frames.is_empty()).unwrap_or_default();
         let (invocation, recording) = (result.invocation, &result.recording);
-        Self { version, subject, invocation, thrown, recording, frames, events: RefCell::default() }
+        Self {
+            version,
+            subject,
+            invocation,
+            thrown,
+            recording,
+            frames,
+            events: RefCell::default(),
+            fuel: Cell::new(FUEL),
+        }
+    }
+
+    /// Pays for one step of an analysis of the source; false once there have been too many.
+    pub fn burn_fuel(&self) -> bool {
+        self.fuel.set(self.fuel.get().saturating_sub(1));
+        self.has_fuel()
+    }
+
+    pub fn has_fuel(&self) -> bool {
+        self.fuel.get() > 0
     }
 
     pub fn table(&self) -> &'a Table {

@@ -1,6 +1,7 @@
 //! Reruns the failing test to read a value, more than once, since one that varies is no answer.
 
 use mendel_java::assertions::Assertion;
+use mendel_java::patch::Patch;
 use mendel_java::recording::{Event, Watch};
 use mendel_java::syntax::Node;
 use mendel_java::value::Value;
@@ -8,7 +9,7 @@ use mendel_java::value::Value;
 use super::failure::{Scene, TestFrame};
 use super::sites::sites_of;
 use crate::error::RepairError;
-use crate::lab::{CLOCK_SHIFT_MILLIS, RUNS_FOR_RANDOM_CODE};
+use crate::lab::{CLOCK_SHIFT_MILLIS, RUNS_FOR_RANDOM_CODE, Version};
 
 /// Why the search for one test's repair cannot go on.
 #[derive(Debug)]
@@ -50,6 +51,21 @@ impl Scene<'_> {
         Ok(self.executions(node)?.into_iter().next())
     }
 
+    /// One execution with a patch of the resources, which leaves the classes as they are.
+    pub fn execution_with(&self, resources: &Patch, node: Node) -> Result<Option<Event>, Halt> {
+        let patch = self.version.patch.then(&self.version.lab.sources.borrow(), resources)?;
+        let sites = sites_of(node, self.version.sites(&node.unit.path));
+        let Some(draft) = self.version.draft(patch)? else { return Ok(None) };
+        self.watch(&draft, Watch { sites, ..Watch::default() })
+    }
+
+    fn watch(&self, version: &Version, watch: Watch) -> Result<Option<Event>, Halt> {
+        let results = version.run_probed(self.subject, watch)?;
+        let result = results.into_iter().find(|result| result.invocation == self.invocation);
+        let watched = result.map(|result| result.recording.watched).unwrap_or_default();
+        Ok(watched.iter().rfind(|event| !event.returned).or(watched.last()).cloned())
+    }
+
     /// The assertions that a frame may have failed in. A run tells apart those on one line.
     pub fn failed_assertions<'s>(&'s self, frame: TestFrame<'s>) -> Vec<Assertion<'s>> {
         let mut assertions = frame.assertions(self.table());
@@ -81,15 +97,7 @@ impl Scene<'_> {
         for run in 0..runs + usize::from(self.recording.read_clock) {
             let clock_shift_millis = if run < runs { 0 } else { CLOCK_SHIFT_MILLIS };
             let watch = Watch { sites: sites.clone(), clock_shift_millis, ..Watch::default() };
-            let results = self.version.run_probed(self.subject, watch)?;
-            let Some(result) =
-                results.into_iter().find(|result| result.invocation == self.invocation)
-            else {
-                continue;
-            };
-            let watched = result.recording.watched;
-            events
-                .extend(watched.iter().rfind(|event| !event.returned).or(watched.last()).cloned());
+            events.extend(self.watch(self.version, watch)?);
         }
         self.events.borrow_mut().insert(sites, events.clone());
         Ok(events)

@@ -11,6 +11,7 @@ use crate::triage::{Diagnosis, Finding, Standing, headline};
 use mendel_java::edit::overlap;
 use mendel_java::lexer;
 use mendel_java::patch::Patch;
+use mendel_java::patch::{FileUpdate, is_java};
 use mendel_java::recording::Event;
 use mendel_jvm::{TestResult, Verdict};
 
@@ -23,8 +24,7 @@ impl Search<'_> {
         step: Step,
         harvest: &mut Harvest,
     ) -> Result<End, Halt> {
-        let lab = version.lab;
-        let mut reject = |why: &str| {
+        let reject = |harvest: &mut Harvest, why: &str| {
             tracing::debug!(why, "rejected");
             harvest.note(
                 steps.len(),
@@ -32,63 +32,84 @@ impl Search<'_> {
             );
             Ok(End::Rejected)
         };
-        let Ok(patch) = version.patch.then(&lab.sources.borrow(), &step.proposal.patch) else {
+        let Ok(patch) = version.patch.then(&version.lab.sources.borrow(), &step.proposal.patch)
+        else {
             return Ok(End::Rejected);
         };
         let own = patch.without(&self.root.patch);
-        let Ok(updates) = lab.sources.borrow().apply(&own) else {
-            return reject("the file's encoding cannot store the new value");
+        if self.overrules_user(&own) {
+            let reason =
+                "its expectation was edited since the base, so it says what the code should do";
+            return Ok(harvest.block(Finding::new(Outcome::NewTest, reason).about(step.diagnosis)));
+        }
+        let updates = match self
+            .admit(&own, steps.iter().chain([&step]).any(|step| step.proposal.choice.is_some()))
+        {
+            Ok(updates) => updates,
+            Err(why) => return reject(harvest, why),
         };
-        if Patch::union([&own, self.accepted]).is_err() {
-            return reject("another test needs a different value in the same place");
-        }
-        if own.edits().any(|(path, edit)| {
-            self.root.stubs.iter().any(|stub| stub.file == path && overlap(&stub.span, &edit.span))
-        }) {
-            return reject("the expectation is in code that does not compile");
-        }
-        let guards = |path| {
-            matches!(self.standing, Standing::Edited(_)) || !mendel_java::patch::is_java(path)
-        };
-        if own.edits().any(|(path, edit)| {
-            guards(path) && !edit.span.is_empty() && self.user_edits.touch(path, &edit.span)
-        }) {
-            let finding = Finding::new(
-                Outcome::NewTest,
-                "its expectation was edited since the base, so it says what the code should do",
-            );
-            return Ok(harvest.block(finding.about(step.diagnosis)));
-        }
-        let texts = updates
-            .into_iter()
-            .filter(|update| update.before != update.after)
-            .map(|update| update.after);
-        if !harvest.tried.insert(texts.collect()) {
+        let texts = updates.into_iter().filter(|update| update.before != update.after);
+        if !harvest.tried.insert(texts.map(|update| update.after).collect()) {
             return Ok(End::Rejected);
         }
-        let mut reject = |why: &str| {
-            tracing::debug!(why, "rejected");
-            harvest.note(
-                steps.len(),
-                Finding::new(Outcome::Unrepaired, why).about(step.diagnosis.clone()),
-            );
-            Ok(End::Rejected)
-        };
         let Some(draft) = version.draft(patch)? else {
-            return reject("the new expectation does not compile in the place of the old one");
+            return reject(
+                harvest,
+                "the new expectation does not compile in the place of the old one",
+            );
         };
         let after = draft.run_logged(self.subject)?;
         if !step.proposal.changes_calls
             && self.changes_input(version, before, &after, &step.proposal)?
         {
-            return reject("the expected value also feeds the code under test");
+            return reject(harvest, "the expected value also feeds the code under test");
         }
         if !self.gets_further(&draft, before, &after, &step, steps) {
             return reject(
+                harvest,
                 "no edit of the expectation makes the assertion hold each time that it runs",
             );
         }
         self.explore(&draft, &after, &[steps, &[step]].concat(), harvest)
+    }
+
+    /// Whether the patch edits what the user has edited. A resource is guarded even if the test
+    /// passes on the old code, where it may have read the old file.
+    fn overrules_user(&self, own: &Patch) -> bool {
+        own.edits().any(|(path, edit)| {
+            let is_guarded = matches!(self.standing, Standing::Edited(_)) || !is_java(path);
+            is_guarded
+                && !edit.text.trim_start().starts_with("import ")
+                && self.user_edits.touch(path, &edit.span)
+        })
+    }
+
+    /// The files that the patch leads to, or what rules it out before it is compiled.
+    fn admit(&self, own: &Patch, is_chosen: bool) -> Result<Vec<FileUpdate>, &'static str> {
+        let sources = self.root.lab.sources.borrow();
+        let updates =
+            sources.apply(own).map_err(|_| "the file's encoding cannot store the new value")?;
+        let is_cut_out = |path, span| {
+            self.root.stubs.iter().any(|stub| stub.file == path && overlap(&stub.span, span))
+        };
+        let checks = |text: &str| {
+            let is_check = |name: &str| {
+                ["assert", "fail", "verify"].iter().any(|start| name.starts_with(start))
+            };
+            lexer::code(text).windows(2).filter(|pair| is_check(pair[0]) && pair[1] == "(").count()
+        };
+        let loses_check = |update: &FileUpdate| {
+            is_java(&update.path) && checks(&update.after_text) < checks(&update.before_text)
+        };
+        if Patch::union([own, self.accepted]).is_err() {
+            Err("another test needs a different value in the same place")
+        } else if own.edits().any(|(path, edit)| is_cut_out(path, &edit.span)) {
+            Err("the expectation is in code that does not compile")
+        } else if !is_chosen && updates.iter().any(loses_check) {
+            Err("the only edit that was found would remove an assertion")
+        } else {
+            Ok(updates)
+        }
     }
 
     /// Whether the edit changed what the test passes to main code on its way to the failure.
@@ -99,9 +120,8 @@ impl Search<'_> {
         after: &[TestResult],
         proposal: &Proposal,
     ) -> Result<bool> {
-        let written = proposal.patch.edits().flat_map(|(_, edit)| lexer::code(&edit.text));
         let added: Vec<&str> =
-            written.map(|word| if word == "new" { "<init>" } else { word }).collect();
+            proposal.patch.edits().flat_map(|(_, edit)| lexer::code(&edit.text)).collect();
         let builds_expectation = |callee: &String| {
             proposal.rebuilds.contains(callee) || added.contains(&callee.as_str())
         };

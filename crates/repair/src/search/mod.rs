@@ -5,6 +5,7 @@ mod attempt;
 mod explore;
 mod harvest;
 mod propose;
+mod slips;
 
 pub use explore::Search;
 pub use harvest::Repair;

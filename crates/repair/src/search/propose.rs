@@ -1,12 +1,13 @@
 //! Decides whether one failure may be repaired, and asks the strategies for edits if so.
 
 use super::explore::Search;
+use super::slips::slip;
 use crate::error::Result;
 use crate::lab::Version;
 use crate::proposal::Proposal;
 use crate::result::Outcome;
 use crate::scene::{Halt, Scene};
-use crate::triage::{Diagnosis, Finding, Standing, accident, headline};
+use crate::triage::{Diagnosis, Finding, Standing, headline};
 use crate::{exception, expectation};
 use mendel_jvm::{TestResult, Verdict};
 
@@ -40,9 +41,7 @@ impl Search<'_> {
         }
         let expected = exception::Expected::find(&scene);
         let raised = expected.map_or(scene.raised(), |expected| expected.raised(&scene));
-        if let Some((slip, name)) =
-            raised.into_iter().chain([scene.thrown]).find_map(|raised| accident(version, raised))
-        {
+        if let Some((slip, name)) = slip(&scene, raised) {
             let diagnosis =
                 Diagnosis::at(version, self.blame, failure, slip.headline(), &slip.stack);
             return Ok(Err(Finding::new(
@@ -62,13 +61,14 @@ impl Search<'_> {
     }
 
     /// Whether the failure is one that the user's own edit of the test asks for.
-    fn is_users_own(&self, scene: &Scene, failure: &TestResult) -> bool {
+    fn is_users_own<'s>(&self, scene: &'s Scene<'s>, failure: &TestResult) -> bool {
         let Standing::Edited(on_old) = self.standing else { return false };
         let mut places: Vec<_> =
             scene.frames.iter().filter_map(|frame| frame.statement()).collect();
         if let Some(expected) = exception::Expected::find(scene) {
             places.extend(expected.class.into_iter().chain(expected.code));
         }
+        places.extend(expectation::definitions_behind(scene));
         let is_edited = |node: &mendel_java::syntax::Node| {
             self.user_edits
                 .touch(&node.unit.path, &scene.version.original_span(&node.unit.path, &node.span()))

@@ -112,7 +112,8 @@ impl Diagnosis {
             frame: frame.clone(),
             place: in_tests(frame).or_else(|| in_main(frame)),
         };
-        let changes = blame.behind(&result.recording, frames, &failure);
+        let changes =
+            blame.behind(&result.recording, frames, &format!("{failure} {}", result.id.method));
         Self { failure, place, stack: shown.into_iter().map(line).collect(), changes }
     }
 }

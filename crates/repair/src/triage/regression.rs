@@ -6,7 +6,8 @@ use mendel_java::recording::{Frame, Thrown};
 use crate::lab::Version;
 
 /// The exceptions that the JVM and the JDK raise for a slip, and what each is called.
-const SLIPS: [(&str, &str); 8] = [
+const SLIPS: [(&str, &str); 9] = [
+    ("java.util.NoSuchElementException", "a read of an element that is not there"),
     ("java.lang.NullPointerException", "a null dereference"),
     ("java.lang.IndexOutOfBoundsException", "an index out of bounds"),
     ("java.lang.NegativeArraySizeException", "a negative array size"),

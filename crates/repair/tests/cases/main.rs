@@ -58,6 +58,11 @@ fn a_compile_error_breaks_only_the_tests_that_depend_on_its_member() {
 }
 
 #[test]
+fn edits_that_would_pass_but_spoil_the_test_are_not_made() {
+    Fixture::new("traps", LIBRARIES, 11).check();
+}
+
+#[test]
 fn what_the_user_wrote_is_never_repaired() {
     Fixture::new("history", JUNIT4, 8).check();
 }
