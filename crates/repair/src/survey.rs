@@ -135,11 +135,7 @@ impl Survey {
             }
         }
         for stub in &version.stubs {
-            if !self
-                .broken
-                .iter()
-                .any(|broken| broken.files_needed(version).iter().any(|file| *file == stub.file))
-            {
+            if !self.broken.iter().any(|broken| broken.files_needed(version).contains(&stub.file)) {
                 self.add(Broken::at(version, stub.member.clone(), stub));
             }
         }

@@ -20,6 +20,8 @@ use crate::result::{Candidate, MainChange};
 /// Above this, the successor does much the same as the removed element did.
 const CLEAR_MATCH: f64 = 0.7;
 
+type Site = (PathBuf, Range<usize>);
+
 /// One change of the API, followed at all its sites.
 pub struct Adaptation {
     /// Best first; more than one is a close call.
@@ -29,14 +31,14 @@ pub struct Adaptation {
     /// Whether it is so near that this holds even if the test needs a new expectation as well.
     pub is_certain: bool,
     pub changes: Vec<MainChange>,
-    sites: Vec<(PathBuf, Range<usize>)>,
+    sites: Vec<Site>,
 }
 
 #[derive(Default)]
 pub struct Adaptations {
     pub all: Vec<Adaptation>,
     /// What is gone without a successor, by its name and where it is used.
-    gone: Vec<(String, Vec<(PathBuf, Range<usize>)>)>,
+    gone: Vec<(String, Vec<Site>)>,
 }
 
 impl Adaptations {

@@ -116,7 +116,7 @@ impl<'a> Version<'a> {
             tracing::debug!(%error, "a draft does not compile");
             return Ok(None);
         }
-        Ok(Some(Version::new(lab, patch, texts, folder)?.as_draft_of(root, scratch)))
+        Ok(Some(Version::new(lab, patch, texts, folder)?.into_draft_of(root, scratch)))
     }
 
     /// The trees of `texts`, typed against this version and its main code, errors or not.

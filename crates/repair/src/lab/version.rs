@@ -77,7 +77,7 @@ impl<'a> Version<'a> {
         })
     }
 
-    pub(super) fn as_draft_of(self, root: &'a Version<'a>, scratch: TempDir) -> Self {
+    pub(super) fn into_draft_of(self, root: &'a Version<'a>, scratch: TempDir) -> Self {
         Self { root: Some(root), scratch: Some(scratch), ..self }
     }
 
