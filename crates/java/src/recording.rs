@@ -1,5 +1,7 @@
 //! What the probes saw during one test, and exceptions as data.
 
+use std::collections::BTreeMap;
+
 use serde::{Deserialize, Serialize};
 
 use crate::value::{JavaString, TypeName, Value};
@@ -13,6 +15,8 @@ pub struct Watch {
     pub logged_sites: Vec<String>,
     /// Added to the clocks that probed classes read.
     pub clock_shift_millis: i64,
+    /// Other values for wrapped literals, by their numbers, as Java would print them.
+    pub literals: BTreeMap<usize, String>,
 }
 
 #[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]

@@ -4,6 +4,7 @@ import java.io.IOException;
 import java.net.URLClassLoader;
 import mendel.common.Channel;
 import mendel.common.Message;
+import mendel.probe.Literals;
 import mendel.probe.Probe;
 
 /** The runner worker: runs tests on the main thread, one request after another. */
@@ -39,6 +40,8 @@ public final class RunnerMain {
       Thread.currentThread().setContextClassLoader(loader);
       Probe.watch(
           watch.texts("sites"), watch.texts("logged_sites"), watch.number("clock_shift_millis"));
+      Message literals = watch.object("literals");
+      Literals.override(literals.names(), literals::text);
       frameworks.run(request, loader);
     } finally {
       before.restore();
