@@ -1,0 +1,4 @@
+//! The symbolic engine: it replays a recorded JVM run with expressions beside the values, and
+//! solves for inputs that would have made the run go differently.
+
+pub mod expr;
