@@ -44,10 +44,11 @@ struct Facts {
     size: u32,
     has_input: bool,
     has_opaque: bool,
+    has_fixed_length: bool,
 }
 
 #[derive(Clone, Debug)]
-enum Recorded {
+pub(super) enum Recorded {
     Value(Const),
     LongText { length: usize },
 }
@@ -56,6 +57,8 @@ enum Recorded {
 pub struct Exprs {
     nodes: IndexMap<Node, Facts, FxBuildHasher>,
     inputs: Vec<Input>,
+    /// Code tends to scan one string at a time, which should be spelled out only once.
+    last_long_text: Option<(Expr, Const)>,
     /// For a class and a type, whether the run saw an instance of the one pass for the other.
     pub(super) subtypes: FxHashMap<(Arc<str>, Const), bool>,
 }
@@ -111,9 +114,10 @@ impl Exprs {
 
     /// The value of `expr` in the recorded run.
     pub fn value(&self, expr: Expr) -> Const {
-        match &self.nodes[expr.index()].recorded {
-            Recorded::Value(value) => value.clone(),
-            Recorded::LongText { length } => self.spell_out(expr, *length).into(),
+        match (&self.nodes[expr.index()].recorded, &self.last_long_text) {
+            (Recorded::Value(value), _) => value.clone(),
+            (_, Some((last, value))) if *last == expr => value.clone(),
+            (Recorded::LongText { length }, _) => self.spell_out(expr, *length).into(),
         }
     }
 
@@ -145,16 +149,12 @@ impl Exprs {
         self.nodes[expr.index()].has_opaque
     }
 
-    /// `op` applied as it stands, without simplifying.
-    pub(super) fn apply_as_is(&mut self, op: Op, args: &[Expr]) -> Option<Expr> {
-        let node = Node::Apply(op, args.into());
-        match self.nodes.get_index_of(&node) {
-            Some(known) => Some(Expr(known as u32)),
-            None => Some(self.intern(node, self.record(op, args)?)),
-        }
+    /// Whether `text` is a string whose length no input can change.
+    pub fn has_fixed_length(&self, text: Expr) -> bool {
+        self.nodes[text.index()].has_fixed_length
     }
 
-    fn record(&self, op: Op, args: &[Expr]) -> Option<Recorded> {
+    pub(super) fn record(&mut self, op: Op, args: &[Expr]) -> Option<Recorded> {
         match (op, args) {
             (Op::Concat, &[a, b]) => {
                 let length = self.recorded_length(a)? + self.recorded_length(b)?;
@@ -167,15 +167,21 @@ impl Exprs {
             }
             _ => {}
         }
+        if let Some(&first) = args.first()
+            && let Recorded::LongText { .. } = self.nodes[first.index()].recorded
+        {
+            self.last_long_text = Some((first, self.value(first)));
+        }
         self.recorded_result(op, args).map(Recorded::Value)
     }
 
-    fn intern(&mut self, node: Node, recorded: Recorded) -> Expr {
+    pub(super) fn intern(&mut self, node: Node, recorded: Recorded) -> Expr {
         let mut facts = Facts {
             recorded,
             size: 1,
             has_input: matches!(node, Node::Input(_)),
             has_opaque: matches!(node, Node::Opaque { .. }),
+            has_fixed_length: self.fixes_length(&node),
         };
         for arg in node.args().iter().map(|arg| &self.nodes[arg.index()]) {
             facts.size = facts.size.saturating_add(arg.size);
@@ -183,6 +189,19 @@ impl Exprs {
             facts.has_opaque |= arg.has_opaque;
         }
         Expr(self.nodes.insert_full(node, facts).0 as u32)
+    }
+
+    fn fixes_length(&self, node: &Node) -> bool {
+        match node {
+            Node::Const(Const::Str(_)) | Node::Apply(Op::FromChar, _) => true,
+            Node::Apply(Op::Concat | Op::Reverse, parts) => {
+                parts.iter().all(|&part| self.has_fixed_length(part))
+            }
+            Node::Apply(Op::Substring, args) => {
+                args[1..].iter().all(|&bound| self.as_constant(bound).is_some())
+            }
+            _ => false,
+        }
     }
 
     fn spell_out(&self, chain: Expr, length: usize) -> Vec<u16> {

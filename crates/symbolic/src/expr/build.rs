@@ -1,7 +1,7 @@
 //! Making expressions. A builder returns `None` if the sorts do not fit the operator, or if it has
 //! no value on the recorded inputs.
 
-use super::{Const, Expr, Exprs, Op, Sort};
+use super::{Const, Expr, Exprs, Node, Op, Sort};
 
 /// Java's six comparisons, in the order of the JVM's branch instructions.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
@@ -22,7 +22,9 @@ impl Exprs {
             let value = self.recorded_result(op, args)?;
             return Some(self.constant(value));
         }
-        self.apply_as_is(op, args)
+        let recorded = self.record(op, args)?;
+        let simpler = self.simplify(op, args);
+        Some(simpler.unwrap_or_else(|| self.intern(Node::Apply(op, args.into()), recorded)))
     }
 
     /// The condition `a relation b`.

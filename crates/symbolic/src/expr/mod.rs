@@ -6,9 +6,11 @@ mod constant;
 mod decimal;
 mod evaluate;
 mod input;
+mod java;
 mod op;
 mod query;
 mod semantics;
+mod simplify;
 
 pub use arena::{Args, Expr, Exprs, Node};
 pub use build::Relation;
