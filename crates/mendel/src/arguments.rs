@@ -39,6 +39,9 @@ pub enum Command {
         /// The base to check, as for `repair`
         #[arg(long, value_name = "REV|DIR")]
         base: Option<String>,
+        /// First download a pinned build of the Z3 solver into the cache
+        #[arg(long)]
+        install: bool,
         #[command(flatten)]
         common: Common,
     },
@@ -91,6 +94,9 @@ pub struct Common {
     /// An argument for the JVMs that run tests (repeatable)
     #[arg(long, value_name = "ARG", allow_hyphen_values = true, help_heading = GENERAL)]
     pub jvm_arg: Vec<String>,
+    /// The Z3 solver's program [default: the one in the cache, or on the PATH]
+    #[arg(long, value_name = "FILE", help_heading = GENERAL)]
+    pub z3: Option<PathBuf>,
     /// The libraries of the code and its tests, as for `java -cp`; no build tool runs
     #[arg(long, value_name = "PATHS", help_heading = PLAIN)]
     pub classpath: Vec<OsString>,
@@ -136,6 +142,7 @@ impl Common {
             quiet: self.quiet || (before.quiet && !self.verbose),
             verbose: self.verbose || (before.verbose && !self.quiet),
             jvm_arg: [before.jvm_arg, self.jvm_arg].concat(),
+            z3: self.z3.or(before.z3),
             classpath: [before.classpath, self.classpath].concat(),
             main_src: [before.main_src, self.main_src].concat(),
             test_src: [before.test_src, self.test_src].concat(),

@@ -36,6 +36,7 @@ pub struct Config {
     pub main_src: Vec<String>,
     #[serde(deserialize_with = "strings")]
     pub test_src: Vec<String>,
+    pub z3: Option<PathBuf>,
     pub release: Option<u32>,
     pub encoding: Option<String>,
     pub assertion: Vec<AssertionRule>,

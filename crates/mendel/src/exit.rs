@@ -9,7 +9,7 @@ use std::{io, panic};
 
 use mendel_java::patch::PatchError;
 use mendel_jvm::JvmError;
-use mendel_project::ProjectError;
+use mendel_project::{ProjectError, Z3Error};
 use mendel_repair::RepairError;
 
 use crate::config::ConfigError;
@@ -43,6 +43,8 @@ pub enum Error {
     #[error(transparent)]
     Config(#[from] ConfigError),
     #[error(transparent)]
+    Z3(#[from] Z3Error),
+    #[error(transparent)]
     Project(#[from] ProjectError),
     #[error(transparent)]
     Jvm(#[from] JvmError),
@@ -62,6 +64,7 @@ impl Error {
             | Error::AcceptAlone
             | Error::PatchFile { .. }
             | Error::Output(_)
+            | Error::Z3(_)
             | Error::Config(_) => Exit::Usage,
             Error::Project(error) => project_exit(error),
             Error::Jvm(error) => jvm_exit(error),

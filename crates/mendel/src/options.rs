@@ -26,6 +26,8 @@ pub struct Options {
     pub format: Format,
     pub jobs: usize,
     pub verbosity: Verbosity,
+    /// Absolute.
+    pub z3: Option<PathBuf>,
     pub repair: mendel_repair::Options,
     pub apply: Option<Scope>,
     /// Absolute.
@@ -63,6 +65,7 @@ impl Options {
             format: common.format.or(config.format).unwrap_or_default(),
             jobs: jobs.map_or(1, NonZeroUsize::get),
             verbosity,
+            z3: origins.paths(Vec::from_iter(common.z3), config.z3).pop(),
             repair: mendel_repair::Options {
                 tests: flags.tests,
                 budget: flags.budget.or(config.budget).unwrap_or(defaults.budget),

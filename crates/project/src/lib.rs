@@ -20,6 +20,7 @@ mod revision;
 mod settings;
 mod side;
 mod tool;
+mod z3;
 
 pub use cache::Cache;
 pub use control::{Cancel, NoProgress, Progress};
@@ -32,3 +33,4 @@ pub use patterns::ClassFilter;
 pub use project::Project;
 pub use revision::base::Base;
 pub use settings::{Plain, Settings};
+pub use z3::{Silence, Z3, Z3Error, Z3Session};

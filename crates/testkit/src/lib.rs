@@ -1,20 +1,20 @@
-//! What Mendel's own tests need from outside: jars, fetched through Maven, and the JDKs to try.
+//! What Mendel's own tests need from outside: jars, fetched through Maven, Z3, and the JDKs to try.
 //! Anything missing is a panic, so that no test skips silently.
 
 use std::fs::{self, File};
 use std::path::{Path, PathBuf};
 use std::process::Command;
+use std::sync::LazyLock;
+
+use mendel_project::{Cache, Cancel, Z3};
 
 const DEPENDENCY_PLUGIN: &str = "org.apache.maven.plugins:maven-dependency-plugin:3.8.1";
 
 /// The jars of these `group:artifact:version` coordinates and of all that they depend on.
 pub fn classpath(coordinates: &[&str]) -> Vec<PathBuf> {
-    let folder = Path::new(env!("CARGO_MANIFEST_DIR"))
-        .join("../../target/test-jars")
+    let folder = in_target("test-jars")
         .join(coordinates.iter().map(|c| short_name(c)).collect::<Vec<_>>().join("+"));
-    fs::create_dir_all(&folder).expect("the target folder is writable");
-    let lock = File::create(folder.join("lock")).expect("the target folder is writable");
-    lock.lock().expect("the target folder supports locks");
+    let _turn = lock(&folder);
     read_listing(&folder).unwrap_or_else(|| {
         resolve(&folder, coordinates);
         read_listing(&folder).expect("Maven wrote the classpath")
@@ -48,6 +48,32 @@ pub fn default_jdk() -> PathBuf {
     let home = Path::new(home.expect("java names its home"));
     // JDK 8 reports the runtime inside it.
     home.parent().filter(|_| home.ends_with("jre")).unwrap_or(home).to_path_buf()
+}
+
+/// The Z3 that `MENDEL_Z3` names, or else the pinned build, downloaded once for all tests.
+pub fn z3() -> Z3 {
+    static FOUND: LazyLock<Z3> = LazyLock::new(|| {
+        let (folder, cancel) = (in_target("test-z3"), Cancel::default());
+        let _turn = lock(&folder);
+        let z3 = match Z3::named(None) {
+            Some(program) => Z3::at(&program, &cancel),
+            None => Z3::install(&Cache::at(&folder).expect("the folder is writable"), &cancel),
+        };
+        z3.unwrap_or_else(|error| panic!("the tests need Z3: {error}"))
+    });
+    FOUND.clone()
+}
+
+fn in_target(name: &str) -> PathBuf {
+    Path::new(env!("CARGO_MANIFEST_DIR")).join("../../target").join(name)
+}
+
+/// Keeps other tests out of the folder until the file is dropped.
+fn lock(folder: &Path) -> File {
+    fs::create_dir_all(folder).expect("the target folder is writable");
+    let lock = File::create(folder.join("lock")).expect("the target folder is writable");
+    lock.lock().expect("the target folder supports locks");
+    lock
 }
 
 fn short_name(coordinate: &str) -> String {

@@ -2,10 +2,11 @@
 //! and says what each found or what is in its way.
 
 use std::fmt::Display;
+use std::path::Path;
 use std::process::Command;
 
 use mendel_jvm::{CompileRequest, Source, Workers};
-use mendel_project::{Build, Cache, Cancel, Jdk, Module, Progress, Project};
+use mendel_project::{Build, Cache, Cancel, Jdk, Module, Progress, Project, Z3};
 use mendel_report::{Check, Checkup, Status, count};
 
 use crate::arguments::{Common, Format, RepairFlags};
@@ -28,13 +29,13 @@ struct Doctor {
     checks: Vec<Check>,
 }
 
-pub fn run(common: Common, base: Option<String>) -> Result<Exit, Error> {
+pub fn run(common: Common, base: Option<String>, install: bool) -> Result<Exit, Error> {
     let mut format = common.format.unwrap_or_default();
     let mut doctor = Doctor::default();
     match Options::settle(common, RepairFlags { base, ..RepairFlags::default() }) {
         Ok(options) => {
             format = options.format;
-            doctor.examine(options);
+            doctor.examine(options, install);
         }
         Err(Error::Config(error)) => doctor.note("config", Status::Problem, error),
         Err(usage) => return Err(usage),
@@ -53,7 +54,7 @@ pub fn run(common: Common, base: Option<String>) -> Result<Exit, Error> {
 
 impl Doctor {
     /// Stops at a problem that leaves nothing for the later checks to work with.
-    fn examine(&mut self, options: Options) -> Option<()> {
+    fn examine(&mut self, options: Options, install: bool) -> Option<()> {
         let cancel = interrupt::listen();
         let meter = Meter::start(options.verbosity);
         match &options.config_file {
@@ -64,7 +65,13 @@ impl Doctor {
         let jdk = self
             .check("jdk", Jdk::find(), |jdk| format!("{} in {}", jdk.version, jdk.home.display()));
         let cache = self.check("cache", Cache::open(), |cache| cache.root().display().to_string());
-        let (jdk, cache) = (jdk?, cache?);
+        let cache = cache?;
+        if install {
+            meter.stage("Installing Z3");
+            self.check("install", Z3::install(&cache, &cancel), describe_z3);
+        }
+        self.z3(options.z3.as_deref(), &cache, &cancel);
+        let jdk = jdk?;
 
         meter.stage("Starting a worker");
         let workers = RunningWorkers::start(&jdk, &cache, options.jobs, &cancel)
@@ -89,6 +96,17 @@ impl Doctor {
                 self.note("git", Status::Ok, String::from_utf8_lossy(&output.stdout).trim());
             }
             _ => self.note("git", Status::Warning, "git does not run; install it, on the PATH"),
+        }
+    }
+
+    /// Mendel runs without Z3, but not with a setting that names a wrong one.
+    fn z3(&mut self, setting: Option<&Path>, cache: &Cache, cancel: &Cancel) {
+        match Z3::find(setting, cache, cancel) {
+            Ok(z3) => self.note("z3", Status::Ok, describe_z3(&z3)),
+            Err(error) if Z3::named(setting).is_some() => self.note("z3", Status::Problem, error),
+            Err(error) => {
+                self.note("z3", Status::Warning, format!("only built-in solving: {error}"));
+            }
         }
     }
 
@@ -150,6 +168,10 @@ fn try_worker(workers: &Workers) -> Result<(), Error> {
     let source = Source { path: "Checkup.java".into(), text: "class Checkup {}".into() };
     workers.compile(&CompileRequest { sources: vec![source], ..CompileRequest::default() })?;
     Ok(())
+}
+
+fn describe_z3(z3: &Z3) -> String {
+    format!("Z3 {} at {}", z3.version, z3.program.display())
 }
 
 fn describe_sources(module: &Module) -> String {

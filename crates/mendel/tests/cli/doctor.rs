@@ -1,6 +1,8 @@
 //! `mendel doctor` on a sound project and on broken ones.
 //! It must agree with `mendel repair` on whether that can run.
 
+use std::process::Command;
+
 use crate::sandbox::{MAIN, Run, Sandbox};
 
 /// The names of the checks with this status.
@@ -29,12 +31,12 @@ fn independent_problems_are_all_listed() {
 }
 
 #[test]
-fn a_missing_jdk_and_git_are_named() {
+fn a_missing_jdk_git_and_z3_are_named() {
     let sandbox = Sandbox::shop();
     let mut command = sandbox.plain("doctor --format json");
     let run = Run::of(command.env_remove("JAVA_HOME").env("PATH", sandbox.root())).exits(3);
     assert_eq!(with_status(&run, "problem"), ["jdk"]);
-    assert_eq!(with_status(&run, "warning"), ["git"]);
+    assert_eq!(with_status(&run, "warning"), ["git", "z3"]);
 }
 
 #[test]
@@ -42,4 +44,29 @@ fn a_bad_configuration_is_a_problem_in_the_report() {
     let sandbox = Sandbox::shop();
     sandbox.write("mendel.toml", "job = 2");
     assert_eq!(with_status(&sandbox.run("doctor --format json").exits(3), "problem"), ["config"]);
+}
+
+#[test]
+fn z3_is_named_by_a_flag_before_the_file_and_the_variable() {
+    let (sandbox, z3) = (Sandbox::empty(), mendel_testkit::z3());
+    let is_found = |command: &mut Command| {
+        let run = Run::of(command.env_remove("JAVA_HOME").env("PATH", sandbox.root()));
+        let is_found = with_status(&run, "ok").contains(&"z3".into());
+        assert_ne!(is_found, with_status(&run, "problem").contains(&"z3".into()));
+        is_found
+    };
+    let mut doctor = sandbox.plain("doctor --format json");
+    assert!(is_found(doctor.env("MENDEL_Z3", &z3.program)));
+    sandbox.write("mendel.toml", "z3 = 'missing'");
+    assert!(!is_found(&mut doctor));
+    assert!(is_found(doctor.arg("--z3").arg(&z3.program)));
+}
+
+#[test]
+fn an_installation_that_fails_is_a_problem() {
+    let sandbox = Sandbox::empty();
+    let mut doctor = sandbox.plain("doctor --install --format json");
+    doctor.env("MENDEL_CACHE", sandbox.root()).env("PIP_FIND_LINKS", sandbox.root());
+    let run = Run::of(doctor.env("PIP_NO_INDEX", "1").env("PATH", sandbox.root())).exits(3);
+    assert!(with_status(&run, "problem").contains(&"install".into()));
 }

@@ -110,6 +110,7 @@ impl Sandbox {
     pub fn mendel(&self) -> Command {
         let mut command = Command::new(env!("CARGO_BIN_EXE_mendel"));
         command.current_dir(self.root()).stdin(Stdio::null()).env_remove("CLICOLOR_FORCE");
+        command.env_remove("MENDEL_Z3");
         command.env("MENDEL_CACHE", Path::new(env!("CARGO_TARGET_TMPDIR")).join("cli-cache"));
         command
     }

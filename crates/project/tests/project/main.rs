@@ -5,3 +5,4 @@ mod copies;
 mod fixture;
 mod maven;
 mod plain;
+mod z3;
