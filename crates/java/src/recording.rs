@@ -1,6 +1,7 @@
 //! What the probes saw during one test, and exceptions as data.
 
 use std::collections::BTreeMap;
+use std::sync::Arc;
 
 use serde::{Deserialize, Serialize};
 
@@ -17,6 +18,8 @@ pub struct Watch {
     pub clock_shift_millis: i64,
     /// Other values for wrapped literals, by their numbers, as Java would print them.
     pub literals: BTreeMap<usize, String>,
+    /// Whether classes with trace probes record a full trace.
+    pub trace: bool,
 }
 
 #[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
@@ -37,6 +40,23 @@ pub struct Recording {
     pub read_clock: bool,
     /// Whether probed code drew on an unseeded random source.
     pub read_random: bool,
+    pub trace: Trace,
+}
+
+/// A full trace, still encoded: that of the class's set-up and then the test's own.
+#[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(transparent)]
+pub struct Trace {
+    pub parts: Vec<Arc<TracePart>>,
+}
+
+/// What ran between two drains of the probes. Both texts are Base64.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub struct TracePart {
+    pub objects: String,
+    pub events: String,
+    /// Whether a thread's events end early, at the limit or because stack or memory ran out.
+    pub cut: bool,
 }
 
 /// One execution of a probed call or comparison.

@@ -46,6 +46,11 @@ impl Frame {
         Self { at, form: Form::Tagged(FULL), locals: Vec::new(), stack: vec![Type::Object(class)] }
     }
 
+    /// The same where `this` still awaits its constructor.
+    pub fn catching_in_prologue(at: usize, class: u16) -> Self {
+        Self { locals: vec![Type::Simple(UNINITIALIZED_THIS)], ..Self::catching(at, class) }
+    }
+
     pub fn names_uninitialized_this(&self) -> bool {
         self.locals.contains(&Type::Simple(UNINITIALIZED_THIS))
     }

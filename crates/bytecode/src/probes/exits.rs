@@ -18,7 +18,7 @@ pub(super) fn insert(method: &mut Method) -> Result<()> {
 
 /// One frame cannot describe `this` both before and after `super(...)`, so the handler starts
 /// after it. Other languages choose among several such calls; those constructors get no handler.
-fn after_super_call(method: &Method) -> Result<Option<usize>> {
+pub(super) fn after_super_call(method: &Method) -> Result<Option<usize>> {
     let mut awaiting_constructor = 0_usize;
     let mut own_calls = Vec::new();
     for (position, op) in method.code.ops().iter().enumerate() {

@@ -3,11 +3,13 @@
 
 use super::calls::{self, Found, Site};
 use super::method::Method;
-use super::{ambient, exits, lines};
+use super::{ambient, exits, lines, trace};
 use crate::class_file::{Bootstrap, ClassFile};
 use crate::code::{Code, Edits};
 use crate::error::{ClassError, Result};
 use crate::pool::{MemberRef, Pool};
+
+const ACC_STATIC: u16 = 0x0008;
 
 /// Which probe sets to insert.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
@@ -20,6 +22,8 @@ pub struct Probes {
     pub lines: bool,
     /// Readings of clocks and of unseeded random sources.
     pub ambient: bool,
+    /// All that replay needs to follow a run instruction by instruction.
+    pub trace: bool,
 }
 
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -51,7 +55,9 @@ pub fn instrument(bytes: &[u8], probes: Probes) -> Result<Probed> {
             Vec::new()
         };
         next_number += found.len();
-        match class.pool.attempt(|pool| rewrite(&id, code, pool, probes, &found, &bootstraps)) {
+        let is_static = class.methods[position].access & ACC_STATIC != 0;
+        let plan = Plan { probes, position, is_static, sites: &found, bootstraps: &bootstraps };
+        match class.pool.attempt(|pool| rewrite(&id, code, pool, &plan)) {
             Ok(encoded) => {
                 class.set_code(position, encoded);
                 sites.extend(found.into_iter().map(|found| found.site));
@@ -65,15 +71,21 @@ pub fn instrument(bytes: &[u8], probes: Probes) -> Result<Probed> {
     Ok(Probed { bytes: class.write()?, sites, unprobed })
 }
 
-fn rewrite(
-    id: &MemberRef,
-    code: Code,
-    pool: &mut Pool,
+/// What goes into one method.
+struct Plan<'a> {
     probes: Probes,
-    sites: &[Found],
-    bootstraps: &[Bootstrap],
-) -> Result<Vec<u8>> {
+    position: usize,
+    is_static: bool,
+    sites: &'a [Found],
+    bootstraps: &'a [Bootstrap],
+}
+
+fn rewrite(id: &MemberRef, code: Code, pool: &mut Pool, plan: &Plan) -> Result<Vec<u8>> {
+    let &Plan { probes, position, is_static, sites, bootstraps } = plan;
     let mut method = Method { id, code: &code, pool, edits: Edits::of(&code) };
+    if probes.trace {
+        trace::insert(&mut method, position, is_static)?;
+    }
     if probes.lines {
         lines::insert(&mut method)?;
     }

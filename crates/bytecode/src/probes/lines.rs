@@ -2,10 +2,8 @@
 //! A class compiled without that table gets none.
 
 use super::method::Method;
-use crate::code::{Code, Op};
+use crate::code::Code;
 use crate::error::Result;
-use crate::opcode::{LDC_W, SIPUSH};
-use crate::pool::{Constant, tag};
 
 pub(super) fn insert(method: &mut Method) -> Result<()> {
     let starts = method.code.line_starts();
@@ -16,13 +14,7 @@ pub(super) fn insert(method: &mut Method) -> Result<()> {
     let report = method.call("mendel.probe.Lines", "reached", "(Ljava/lang/String;I)V")?;
     method.edits.need_stack(2);
     for start in starts {
-        let line = match i16::try_from(start.line) {
-            Ok(value) => Op::Immediate { opcode: SIPUSH, value },
-            Err(_) => {
-                let constant = Constant::Narrow(tag::INTEGER, i32::from(start.line).to_be_bytes());
-                Op::pooled(LDC_W, method.pool.add(constant)?)
-            }
-        };
+        let line = method.integer(start.line.into())?;
         let position = past_own_handler(method.code, start.at);
         method.edits.before(position, [class.clone(), line, report.clone()]);
     }

@@ -3,8 +3,8 @@
 
 use crate::code::{Code, Edits, Op};
 use crate::error::Result;
-use crate::opcode::{INVOKESTATIC, LDC_W};
-use crate::pool::{MemberRef, Pool};
+use crate::opcode::{INVOKESTATIC, LDC_W, SIPUSH};
+use crate::pool::{Constant, MemberRef, Pool, tag};
 
 pub(super) struct Method<'a, 'class> {
     pub id: &'a MemberRef,
@@ -17,6 +17,16 @@ impl Method<'_, '_> {
     /// A call to a static method of the runtime.
     pub fn call(&mut self, class: &str, name: &str, descriptor: &str) -> Result<Op> {
         Ok(Op::pooled(INVOKESTATIC, self.pool.add_method(class, name, descriptor)?))
+    }
+
+    pub fn integer(&mut self, value: i32) -> Result<Op> {
+        Ok(match i16::try_from(value) {
+            Ok(value) => Op::Immediate { opcode: SIPUSH, value },
+            Err(_) => {
+                let constant = Constant::Narrow(tag::INTEGER, value.to_be_bytes());
+                Op::pooled(LDC_W, self.pool.add(constant)?)
+            }
+        })
     }
 
     pub fn string(&mut self, text: &str) -> Result<Op> {

@@ -9,6 +9,7 @@ mod instrument;
 mod lines;
 mod method;
 mod spill;
+mod trace;
 
 pub use calls::{Site, SiteKind};
 pub use instrument::{Probed, Probes, instrument};

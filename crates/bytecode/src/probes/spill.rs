@@ -16,6 +16,11 @@ impl Kind {
         Self(primitives.into_iter().find(|&each| each == descriptor).unwrap_or(OBJECT))
     }
 
+    /// The kind that such a value has on the stack.
+    pub fn computational(self) -> Self {
+        if matches!(self.0, "Z" | "B" | "C" | "S") { Self("I") } else { self }
+    }
+
     pub fn duplicate(self) -> Op {
         Op::Plain(if self.slots() == 2 { DUP2 } else { DUP })
     }

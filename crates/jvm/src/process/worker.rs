@@ -6,7 +6,7 @@ use std::io::{BufRead, BufReader, Read, Write};
 use std::net::{Ipv4Addr, TcpListener, TcpStream};
 use std::process::Command;
 use std::sync::Arc;
-use std::sync::mpsc::{self, Receiver, RecvTimeoutError, Sender};
+use std::sync::mpsc::{self, Receiver, RecvTimeoutError, Sender, SyncSender};
 use std::thread;
 use std::time::{Duration, Instant};
 
@@ -20,6 +20,9 @@ const ACCEPT_POLL: Duration = Duration::from_millis(2);
 const CANCEL_POLL: Duration = Duration::from_millis(50);
 const TOKEN_LIMIT: Duration = Duration::from_secs(10);
 const START_LIMIT: Duration = Duration::from_secs(120);
+
+/// A worker that is this many messages ahead waits, since each may hold megabytes of trace.
+const INBOX_SIZE: usize = 32;
 
 pub(crate) struct Worker {
     pub process: Arc<Process>,
@@ -48,7 +51,7 @@ impl Worker {
         let token = format!("{:016x}{:016x}", secret.hash_one(0), secret.hash_one(1));
         let invitation = format!("{} {token}\n", listener.local_addr()?.port());
         let process = Arc::new(Process::spawn(command, &invitation)?);
-        let (incoming, inbox) = mpsc::channel();
+        let (incoming, inbox) = mpsc::sync_channel(INBOX_SIZE);
         let (outbox, outgoing) = mpsc::channel();
         let link = Link { process: Arc::clone(&process), cancel: cancel.clone() };
         thread::spawn(move || link.serve(listener, &token, incoming, &outgoing));
@@ -115,7 +118,7 @@ impl Link {
         &self,
         listener: TcpListener,
         token: &str,
-        incoming: Sender<Vec<u8>>,
+        incoming: SyncSender<Vec<u8>>,
         outgoing: &Receiver<Vec<u8>>,
     ) {
         let Some((mut socket, reader)) = self.accept(&listener, token) else { return };
@@ -161,7 +164,7 @@ fn authenticate(
     Ok((presented == token.as_bytes()).then_some((socket.try_clone()?, socket)))
 }
 
-fn forward_lines(socket: TcpStream, incoming: &Sender<Vec<u8>>) {
+fn forward_lines(socket: TcpStream, incoming: &SyncSender<Vec<u8>>) {
     let mut reader = BufReader::with_capacity(1 << 16, socket);
     loop {
         let mut line = Vec::new();

@@ -24,6 +24,7 @@ pub(super) struct Agenda<'a> {
     pub separately: bool,
     /// Overrule a parallel configuration, since a fault had several suspects.
     pub one_at_a_time: bool,
+    pub keeps_recordings: bool,
     pub results: Vec<TestResult>,
     invocations: HashMap<(String, TestId), usize>,
     on_result: &'a mut dyn FnMut(&TestResult),
@@ -46,7 +47,15 @@ impl<'a> Agenda<'a> {
             }
         }
         let (results, invocations) = (Vec::new(), HashMap::new());
-        Self { roots, separately: false, one_at_a_time: false, results, invocations, on_result }
+        Self {
+            roots,
+            separately: false,
+            one_at_a_time: false,
+            keeps_recordings: true,
+            results,
+            invocations,
+            on_result,
+        }
     }
 
     pub fn report(
@@ -60,8 +69,11 @@ impl<'a> Agenda<'a> {
         let count = self.invocations.entry((root.to_owned(), id.clone())).or_default();
         let invocation = std::mem::replace(count, *count + 1);
         let root = root.to_owned();
-        let result = TestResult { id, root, invocation, verdict, duration, recording };
+        let mut result = TestResult { id, root, invocation, verdict, duration, recording };
         (self.on_result)(&result);
+        if !self.keeps_recordings {
+            result.recording = Recording::default();
+        }
         self.results.push(result);
     }
 

@@ -24,6 +24,7 @@ pub(super) fn append(earlier: &mut Recording, later: Recording) {
             earlier.stubs.push(stub);
         }
     }
+    earlier.trace.parts.extend(later.trace.parts);
     earlier.read_clock |= later.read_clock;
     earlier.read_random |= later.read_random;
 }

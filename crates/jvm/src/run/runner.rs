@@ -65,7 +65,26 @@ impl Runner {
         request: &RunRequest,
         on_result: &mut dyn FnMut(&TestResult),
     ) -> Result<Vec<TestResult>, JvmError> {
+        self.work_through(request, Agenda::new(&request.selectors, on_result))
+    }
+
+    /// Like [`run`](Self::run), but only `on_result` sees the recordings, so that the traces of a
+    /// whole suite need not fit in memory.
+    pub fn stream(
+        &mut self,
+        request: &RunRequest,
+        on_result: &mut dyn FnMut(&TestResult),
+    ) -> Result<Vec<TestResult>, JvmError> {
         let mut agenda = Agenda::new(&request.selectors, on_result);
+        agenda.keeps_recordings = false;
+        self.work_through(request, agenda)
+    }
+
+    fn work_through(
+        &mut self,
+        request: &RunRequest,
+        mut agenda: Agenda,
+    ) -> Result<Vec<TestResult>, JvmError> {
         // The probes keep one recording for all threads.
         agenda.one_at_a_time = request.watch != Watch::default();
         let mut limit = request.time_limit;

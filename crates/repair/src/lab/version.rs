@@ -18,7 +18,8 @@ use super::side::source_of;
 use crate::error::Result;
 use crate::probed::{self, ClassBytes, read_classes};
 
-const TEST_PROBES: Probes = Probes { calls: true, exits: true, lines: true, ambient: true };
+const TEST_PROBES: Probes =
+    Probes { calls: true, exits: true, lines: true, ambient: true, trace: false };
 
 pub struct Version<'a> {
     pub lab: &'a Lab<'a>,

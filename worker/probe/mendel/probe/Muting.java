@@ -12,6 +12,11 @@ final class Muting {
     return MUTED.get()[0];
   }
 
+  /** The current thread's flag, for a caller that cannot afford to look it up each time. */
+  static boolean[] flag() {
+    return MUTED.get();
+  }
+
   static <T> T during(Supplier<T> work) {
     // Restoring an array element needs no call, so it also works when the stack is full.
     boolean[] muted = MUTED.get();

@@ -1,6 +1,7 @@
 package mendel.probe;
 
 import java.util.ArrayList;
+import java.util.Collections;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
@@ -25,9 +26,18 @@ public final class Probe {
     Clocks.shiftBy(clockShiftMillis);
   }
 
+  /** Says whether classes with trace probes are to record. Holds until the next call. */
+  public static void trace(boolean isWanted) {
+    Trace.setWanted(isWanted);
+  }
+
   /** Returns what was recorded since the last call, and forgets it. */
   public static Map<String, Object> drain() {
     Map<String, Object> recording = new LinkedHashMap<>();
+    Map<String, Object> part = Trace.drain();
+    if (part != null) {
+      recording.put("trace", Collections.singletonList(part));
+    }
     Calls.drainInto(recording);
     recording.put("escaped", Exits.drain());
     recording.put("lines", Lines.drain());

@@ -42,6 +42,7 @@ public final class RunnerMain {
           watch.texts("sites"), watch.texts("logged_sites"), watch.number("clock_shift_millis"));
       Message literals = watch.object("literals");
       Literals.override(literals.names(), literals::text);
+      Probe.trace(watch.flag("trace"));
       frameworks.run(request, loader);
     } finally {
       before.restore();
