@@ -1,0 +1,146 @@
+//! Dynamic slicing: which inputs and calls a value was computed from, whether or not it has an
+//! expression. A union takes constant time, and sets are spelled out only on demand.
+
+use std::collections::BTreeSet;
+
+use rustc_hash::FxHashSet;
+
+use crate::expr::InputId;
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, PartialOrd, Ord)]
+pub enum Source {
+    Input(InputId),
+    /// Main code made or changed the value during the crossing with this index.
+    Call(usize),
+    /// Main code made the value at another time, as in a class initialiser.
+    Main,
+}
+
+/// An index into `Run::losses`.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, PartialOrd, Ord)]
+pub struct LossId(pub u32);
+
+/// A set of sources in a `Dependencies`.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
+pub struct Deps(u32);
+
+impl Deps {
+    pub const NONE: Self = Self(0);
+
+    const INPUT: u32 = 1;
+    const MAIN: u32 = 2;
+    const FLAG_BITS: u32 = 2;
+
+    pub fn is_empty(self) -> bool {
+        self == Self::NONE
+    }
+
+    pub fn has_input(self) -> bool {
+        self.0 & Self::INPUT != 0
+    }
+
+    /// Whether it has a `Source::Call` or `Source::Main`.
+    pub fn has_main(self) -> bool {
+        self.0 & Self::MAIN != 0
+    }
+
+    fn index(self) -> usize {
+        (self.0 >> Self::FLAG_BITS) as usize
+    }
+}
+
+#[derive(Clone, Copy, Debug)]
+enum Set {
+    One(Source),
+    Union(Deps, Deps),
+}
+
+#[derive(Clone, Debug, Default)]
+pub struct Dependencies {
+    /// Each with a place where one of its inputs lost its expression.
+    sets: Vec<(Set, Option<LossId>)>,
+}
+
+impl Dependencies {
+    pub fn of(&mut self, source: Source) -> Deps {
+        let flags = if matches!(source, Source::Input(_)) { Deps::INPUT } else { Deps::MAIN };
+        self.add(Set::One(source), None, flags)
+    }
+
+    pub fn union(&mut self, a: Deps, b: Deps) -> Deps {
+        if self.plainly_contains(a, b) {
+            a
+        } else if self.plainly_contains(b, a) {
+            b
+        } else {
+            self.add(Set::Union(a, b), self.loss(a).or(self.loss(b)), a.0 | b.0)
+        }
+    }
+
+    pub fn union_all(&mut self, all: impl IntoIterator<Item = Deps>) -> Deps {
+        all.into_iter().fold(Deps::NONE, |sum, next| self.union(sum, next))
+    }
+
+    pub fn sources(&self, roots: impl IntoIterator<Item = Deps>) -> BTreeSet<Source> {
+        let (mut sources, mut seen) = (BTreeSet::new(), FxHashSet::default());
+        let mut pending: Vec<Deps> = roots.into_iter().collect();
+        while let Some(next) = pending.pop() {
+            match self.get(next).filter(|_| seen.insert(next)) {
+                Some(&(Set::One(source), _)) => drop(sources.insert(source)),
+                Some(&(Set::Union(a, b), _)) => pending.extend([a, b]),
+                None => {}
+            }
+        }
+        sources
+    }
+
+    pub fn inputs(&self, roots: impl IntoIterator<Item = Deps>) -> BTreeSet<InputId> {
+        let input = |source| if let Source::Input(id) = source { Some(id) } else { None };
+        self.sources(roots).into_iter().filter_map(input).collect()
+    }
+
+    /// A place where an input lost its expression on its way into this set.
+    pub fn loss(&self, deps: Deps) -> Option<LossId> {
+        self.get(deps)?.1
+    }
+
+    /// The same set, having passed through `loss`. An earlier loss keeps the blame.
+    pub(crate) fn through(&mut self, deps: Deps, loss: LossId) -> Deps {
+        if self.loss(deps).is_some() || !deps.has_input() {
+            return deps;
+        }
+        self.add(Set::Union(deps, Deps::NONE), Some(loss), deps.0)
+    }
+
+    fn get(&self, deps: Deps) -> Option<&(Set, Option<LossId>)> {
+        self.sets.get(deps.index().checked_sub(1)?)
+    }
+
+    fn plainly_contains(&self, whole: Deps, part: Deps) -> bool {
+        part.is_empty()
+            || whole == part
+            || matches!(self.get(whole), Some((Set::Union(a, b), _)) if part == *a || part == *b)
+    }
+
+    fn add(&mut self, set: Set, loss: Option<LossId>, flags: u32) -> Deps {
+        self.sets.push((set, loss));
+        Deps((self.sets.len() as u32) << Deps::FLAG_BITS | flags & (Deps::INPUT | Deps::MAIN))
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_union_has_the_sources_and_the_first_loss_of_both_sides() {
+        let mut sets = Dependencies::default();
+        let (input, call) = (sets.of(Source::Input(InputId(7))), sets.of(Source::Call(2)));
+        let lost = sets.through(input, LossId(1));
+        let both = sets.union(call, lost);
+        let both = sets.through(both, LossId(2));
+        assert!(both.has_input() && both.has_main() && !call.has_input());
+        assert_eq!(sets.sources([both]), [Source::Input(InputId(7)), Source::Call(2)].into());
+        assert_eq!((sets.loss(both), sets.loss(input)), (Some(LossId(1)), None));
+    }
+}
