@@ -19,11 +19,14 @@ enum Task {
 enum Bench {
     /// Repair old tests on new main code, and compare with what the maintainers did
     Repair(bench::Arguments),
+    /// Spoil expected literals of passing tests, and see whether repair brings them back
+    Literals(bench::literals::Arguments),
 }
 
 fn main() -> ExitCode {
     let done = match Task::parse() {
         Task::Bench(Bench::Repair(arguments)) => bench::run(&arguments),
+        Task::Bench(Bench::Literals(arguments)) => bench::literals::run(&arguments),
     };
     match done {
         Ok(()) => ExitCode::SUCCESS,

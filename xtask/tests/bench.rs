@@ -3,9 +3,12 @@
 
 #![cfg(test)]
 
-use std::path::Path;
+mod common;
+
 use std::process::Command;
 use std::{env, fs};
+
+use common::{commit, git};
 
 const OLD_SHOP: &str = r#"
     public static int price(int count) { return 2 * count; }
@@ -43,32 +46,6 @@ const NEW_TESTS: &str = r#"
     int stock() { return Shop.inventory(); }
     @Test public void renamed() { assertEquals(5, Shop.price(0) + stock()); }
     @Test public void healthy() { assertEquals(0, Shop.price(0)); }"#;
-
-fn git(repository: &Path, arguments: &[&str]) -> String {
-    let identity = ["-c", "user.name=T", "-c", "user.email=t@example.invalid"];
-    let output =
-        Command::new("git").current_dir(repository).args(identity).args(arguments).output();
-    let output = output.unwrap();
-    assert!(output.status.success(), "{output:?}");
-    String::from_utf8(output.stdout).unwrap()
-}
-
-fn commit(repository: &Path, shop: &str, tests: &str) {
-    let imports = "import static org.junit.Assert.*;\nimport org.junit.Test;";
-    for (path, text) in [
-        ("core/src/main/java/Shop.java", format!("class Shop {{{shop}\n}}\n")),
-        (
-            "core/src/test/java/ShopTest.java",
-            format!("{imports}\npublic class ShopTest {{{tests}\n}}\n"),
-        ),
-    ] {
-        let path = repository.join(path);
-        fs::create_dir_all(path.parent().unwrap()).unwrap();
-        fs::write(path, text).unwrap();
-    }
-    git(repository, &["add", "."]);
-    git(repository, &["commit", "--quiet", "--no-gpg-sign", "-m", "Change"]);
-}
 
 #[test]
 fn a_range_is_replayed_and_each_repair_is_judged_by_the_maintainers() {

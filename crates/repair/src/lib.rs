@@ -22,6 +22,7 @@ mod search;
 mod sharing;
 mod survey;
 mod triage;
+pub mod trial;
 
 pub use error::RepairError;
 pub use job::{Job, Options, repair};

@@ -1,11 +1,9 @@
 //! The benchmark's command line.
 //! All that it knows about a project comes from here.
 
-use std::env;
-use std::path::{self, Path, PathBuf};
+use std::path::{Path, PathBuf};
 
-use anyhow::Result;
-use mendel_project::{Plain, Settings};
+use super::layout::Layout;
 
 #[derive(Debug, Default, clap::Args)]
 pub struct Arguments {
@@ -35,46 +33,11 @@ pub struct Arguments {
     #[arg(long, value_name = "FILE", requires = "against_maven")]
     pub mendel: Option<PathBuf>,
 
-    /// Jars and folders for a project without a build tool, from the current folder
-    #[arg(long, value_name = "PATHS")]
-    pub classpath: Option<String>,
-    /// Main sources, inside the project [default: src/main/java]
-    #[arg(long, value_name = "DIR", requires = "classpath")]
-    pub main_src: Vec<PathBuf>,
-    /// Tests, inside the project. Whatever is under a `src/test` counts as tests too
-    #[arg(long, value_name = "DIR")]
-    pub test_src: Vec<PathBuf>,
-    /// The Java release to compile for
-    #[arg(long, value_name = "N", requires = "classpath")]
-    pub release: Option<u32>,
-    /// The sources' character set
-    #[arg(long, value_name = "NAME", requires = "classpath")]
-    pub encoding: Option<String>,
-    /// An argument for the JVMs that run tests
-    #[arg(long, value_name = "ARG", allow_hyphen_values = true)]
-    pub jvm_arg: Vec<String>,
+    #[command(flatten)]
+    pub layout: Layout,
 }
 
 impl Arguments {
-    pub fn settings(&self, dir: &Path, base: &str) -> Result<Settings> {
-        let plain = |classpath: &String| -> Result<Plain> {
-            let entries = env::split_paths(classpath).filter(|entry| !entry.as_os_str().is_empty());
-            Ok(Plain {
-                classpath: entries.map(path::absolute).collect::<Result<_, _>>()?,
-                main_src: self.main_src.clone(),
-                test_src: self.test_src.clone(),
-                release: self.release,
-                encoding: self.encoding.clone(),
-            })
-        };
-        Ok(Settings {
-            dir: dir.to_owned(),
-            base: Some(base.to_owned()),
-            plain: self.classpath.as_ref().map(plain).transpose()?,
-            jvm_args: self.jvm_arg.clone(),
-        })
-    }
-
     /// Whether a path inside the project is a test source or a test resource.
     pub fn is_test(&self, path: &Path) -> bool {
         let holds = |folder: &PathBuf| {
@@ -82,7 +45,7 @@ impl Arguments {
             path.starts_with(folder) || path.starts_with(folder.with_file_name("resources"))
         };
         path.ancestors().any(|folder| folder.ends_with("src/test"))
-            || self.test_src.iter().any(holds)
+            || self.layout.test_src.iter().any(holds)
     }
 }
 
@@ -92,7 +55,8 @@ mod tests {
 
     #[test]
     fn tests_are_found_in_every_module_and_in_the_named_folders() {
-        let arguments = Arguments { test_src: vec!["./checks/java".into()], ..Default::default() };
+        let layout = Layout { test_src: vec!["./checks/java".into()], ..Default::default() };
+        let arguments = Arguments { layout, ..Default::default() };
         let is_test = |path: &str| arguments.is_test(Path::new(path));
         assert!(is_test("core/src/test/resources/a.txt"));
         assert!(is_test("checks/java/A.java") && is_test("checks/resources/a.txt"));

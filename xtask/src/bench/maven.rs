@@ -69,7 +69,7 @@ pub fn race(
     command
         .args(["repair", "--quiet", "--apply", "--base", &stage.old])
         .args(choices.iter().map(|row| format!("--accept={}", row.id)))
-        .args(arguments.jvm_arg.iter().map(|argument| format!("--jvm-arg={argument}")))
+        .args(arguments.layout.jvm_arg.iter().map(|argument| format!("--jvm-arg={argument}")))
         .current_dir(&stage.dir)
         .env("MENDEL_CACHE", folder.path().join("cache"))
         .stdin(Stdio::null())

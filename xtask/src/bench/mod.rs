@@ -5,6 +5,8 @@ mod agreement;
 mod arguments;
 mod command;
 mod history;
+mod layout;
+pub mod literals;
 mod maven;
 mod observe;
 mod replay;

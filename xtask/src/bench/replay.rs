@@ -72,7 +72,7 @@ impl Replay<'_> {
 
     fn open(&self, commit: &str) -> Result<Project> {
         self.scratch.check_out(commit)?;
-        let settings = self.arguments.settings(&self.stage.dir, &self.stage.old)?;
+        let settings = self.arguments.layout.settings(&self.stage.dir, Some(&self.stage.old))?;
         Ok(Project::open(settings, self.cache, self.workers.jdk())?)
     }
 

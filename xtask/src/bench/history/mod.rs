@@ -5,5 +5,6 @@ mod git;
 mod pairs;
 mod scratch;
 
+pub use git::Git;
 pub use pairs::{Pair, pairs};
 pub use scratch::{Scratch, Stage};
