@@ -4,7 +4,7 @@ use std::cmp::Ordering;
 use std::fmt;
 
 use num_bigint::BigInt;
-use num_traits::{Signed, Zero};
+use num_traits::{Float, Signed, Zero};
 
 /// Results that need more digits than this have no value, which bounds time and memory.
 const MOST_DIGITS: i64 = 2_000;
@@ -53,8 +53,10 @@ impl Decimal {
 
     /// The exact value of a finite `double`, as `new BigDecimal(value)`.
     pub fn exactly(value: f64) -> Option<Self> {
-        // No double has more decimals than this.
-        let all = format!("{value:.1074}");
+        // A binary fraction has one decimal for each bit after the point.
+        let (significand, exponent, _) = value.integer_decode();
+        let places = (-i32::from(exponent) - significand.trailing_zeros() as i32).max(1) as usize;
+        let all = format!("{value:.places$}");
         Self::parse(all.trim_end_matches('0'))
     }
 

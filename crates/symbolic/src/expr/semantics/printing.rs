@@ -1,6 +1,9 @@
 //! Printing numbers as `toString` and `Formatter` do in the root locale.
 
+use std::cmp::Ordering::Equal;
+
 use num_bigint::BigInt;
+use num_traits::Zero;
 
 use crate::expr::{Const, Decimal, Op, Padding, Rounding};
 
@@ -18,6 +21,10 @@ pub fn print(op: Op, value: &Const) -> Option<String> {
                 _ => BigInt::from(value.as_integer()?),
             };
             Some(number.to_str_radix(radix.into()))
+        }
+        // Java 8 prints `0E+2` as `000`.
+        (Op::Fixed(_), Const::Decimal(value)) if value.scale < 0 && value.unscaled.is_zero() => {
+            None
         }
         (Op::Fixed(places), Const::Decimal(value)) => fixed(value, places),
         // Java rounds the digits that `toString` shows, so 0.15 becomes 0.2 although it is less.
@@ -41,28 +48,38 @@ fn floating(value: &Const) -> Option<String> {
         let infinity = if number < 0.0 { "-Infinity" } else { "Infinity" };
         return Some(if number.is_nan() { "NaN" } else { infinity }.to_string());
     }
-    let (plain, scientific) = match value {
-        Const::Float(number) => (format!("{number}"), format!("{number:E}")),
-        _ => (format!("{number}"), format!("{number:E}")),
+    let shortest = match value {
+        Const::Float(number) => format!("{number:E}"),
+        _ => format!("{number:E}"),
     };
-    prints_alike_on_every_jdk(value, &scientific).then_some(())?;
-    let is_plain = number == 0.0 || (1e-3..1e7).contains(&number.abs());
-    Some(match (is_plain, plain.contains('.'), scientific.contains('.')) {
-        (true, true, _) => plain,
-        (true, false, _) => plain + ".0",
-        (false, _, true) => scientific,
-        (false, _, false) => scientific.replace('E', ".0E"),
+    // Of two shortest spellings that are equally near, Java takes the even one, as this does.
+    let places =
+        shortest.chars().take_while(|&c| c != 'E').filter(char::is_ascii_digit).count() - 1;
+    let scientific = format!("{number:.places$E}");
+    let decimal = Decimal::parse(&scientific)?;
+    prints_alike_on_every_jdk(value, &decimal).then_some(())?;
+    Some(if number == 0.0 {
+        format!("{number:.1}")
+    } else if (1e-3..1e7).contains(&number.abs()) {
+        decimal.with_scale(decimal.scale.max(1), Rounding::Down)?.to_plain()?
+    } else if places == 0 {
+        scientific.replace('E', ".0E")
+    } else {
+        scientific
     })
 }
 
-/// Before JDK 19 some numbers get more digits than they need.
-fn prints_alike_on_every_jdk(value: &Const, shortest: &str) -> bool {
-    let digits = shortest.chars().take_while(|&c| c != 'E').filter(char::is_ascii_digit).count();
-    match *value {
-        Const::Float(x) => x == 0.0 || x.is_normal() && x.abs() < 1e7 && digits <= 6,
-        Const::Double(x) => x == 0.0 || x.is_normal() && x.abs() < 1e15 && digits <= 15,
-        _ => false,
-    }
+/// Before JDK 19, the digits were not always the shortest or nearest for subnormal numbers, powers
+/// of two and large integers. All JDKs agree on these only if the shortest digits are exact.
+fn prints_alike_on_every_jdk(value: &Const, shortest: &Decimal) -> bool {
+    let (number, is_normal, large_integers) = match *value {
+        Const::Float(x) => (f64::from(x), x.is_normal(), 2f64.powi(24)..1e27),
+        Const::Double(x) => (x, x.is_normal(), 2f64.powi(53)..1e41),
+        _ => return false,
+    };
+    let is_power_of_two = number.to_bits().trailing_zeros() >= f64::MANTISSA_DIGITS - 1;
+    is_normal && !is_power_of_two && !large_integers.contains(&number.abs())
+        || Decimal::exactly(number).and_then(|exact| exact.compare(shortest)) == Some(Equal)
 }
 
 pub fn group(text: &[u16]) -> Vec<u16> {
