@@ -7,3 +7,4 @@ pub mod expr;
 pub mod memory;
 pub mod models;
 pub mod run;
+pub mod solve;

@@ -91,7 +91,7 @@ pub fn group(text: &[u16]) -> Vec<u16> {
 }
 
 pub fn pad(text: &[u16], padding: Padding, width: usize) -> Vec<u16> {
-    let has_sign = text.first().is_some_and(|&unit| b"+- ".iter().any(|&s| unit == s.into()));
+    let has_sign = text.first().is_some_and(|&unit| b"+- ".iter().any(|&s| unit == u16::from(s)));
     let (at, filler) = match padding {
         Padding::Before => (0, b' '),
         Padding::After => (text.len(), b' '),

@@ -1,0 +1,16 @@
+//! The solver that needs nothing installed. It runs expressions backwards from the value that
+//! they should have, and searches where that is not enough.
+
+mod axis;
+mod climb;
+mod cuts;
+mod distance;
+mod polish;
+mod roots;
+mod scan;
+mod search;
+mod stages;
+mod steer;
+mod template;
+
+pub use stages::solve;
