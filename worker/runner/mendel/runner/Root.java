@@ -1,5 +1,6 @@
 package mendel.runner;
 
+import java.lang.reflect.Method;
 import java.util.HashMap;
 import java.util.HashSet;
 import java.util.List;
@@ -23,6 +24,25 @@ public final class Root {
 
   public Class<?> type() {
     return type;
+  }
+
+  /** The method of this class, if just one test is wanted and its name is not overloaded. */
+  public Method onlyMethod() {
+    Method found = null;
+    if (only == null || only.size() != 1) {
+      return null;
+    }
+    for (Class<?> level : TestClasses.hierarchy(type)) {
+      for (Method method : level.getDeclaredMethods()) {
+        if (only.contains(name + "#" + method.getName())) {
+          if (found != null) {
+            return null;
+          }
+          found = method;
+        }
+      }
+    }
+    return found;
   }
 
   /**

@@ -1,5 +1,6 @@
 package mendel.runner.frameworks;
 
+import java.lang.reflect.Method;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.HashMap;
@@ -14,6 +15,7 @@ import mendel.runner.Frameworks;
 import mendel.runner.Node;
 import mendel.runner.Reporter;
 import mendel.runner.Root;
+import mendel.runner.TestClasses;
 import org.junit.platform.engine.FilterResult;
 import org.junit.platform.engine.TestDescriptor;
 import org.junit.platform.engine.TestExecutionResult;
@@ -86,7 +88,11 @@ public final class JUnitPlatform implements BatchFramework {
   private LauncherDiscoveryRequestBuilder request(List<Root> roots, boolean oneAtATime) {
     LauncherDiscoveryRequestBuilder request = LauncherDiscoveryRequestBuilder.request();
     for (Root root : roots) {
-      request.selectors(DiscoverySelectors.selectClass(root.type()));
+      Method only = root.onlyMethod();
+      request.selectors(
+          only != null && isJupiterTest(only)
+              ? DiscoverySelectors.selectMethod(root.type(), only)
+              : DiscoverySelectors.selectClass(root.type()));
     }
     request.filters(EngineFilter.excludeEngines("junit-vintage"));
     tagFilters().forEach(request::filters);
@@ -98,6 +104,12 @@ public final class JUnitPlatform implements BatchFramework {
       request.configurationParameter("junit.jupiter.execution.parallel.enabled", "false");
     }
     return request;
+  }
+
+  /** Listing every test of a large class takes far longer than running one of them. */
+  private static boolean isJupiterTest(Method method) {
+    return TestClasses.annotation(method, "org.junit.jupiter.api.Test") != null
+        || TestClasses.annotation(method, "org.junit.jupiter.params.ParameterizedTest") != null;
   }
 
   private List<PostDiscoveryFilter> tagFilters() {
