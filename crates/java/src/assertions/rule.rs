@@ -94,9 +94,15 @@ pub struct Dialect {
 
 /// Whether one of the patterns names the class `binary`; `.` and `$` count as the same.
 pub(super) fn names_class(patterns: &[String], binary: &str) -> bool {
-    let class = binary.replace('$', ".");
-    patterns.iter().map(|pattern| pattern.replace('$', ".")).any(|pattern| {
-        pattern.strip_suffix('*').map_or(class == pattern, |start| class.starts_with(start))
+    let dotted = |byte: u8| if byte == b'$' { b'.' } else { byte };
+    patterns.iter().any(|pattern| {
+        let start = pattern.strip_suffix('*');
+        let fits = start.map_or(binary.len() == pattern.len(), |start| start.len() <= binary.len());
+        fits && start
+            .unwrap_or(pattern)
+            .bytes()
+            .zip(binary.bytes())
+            .all(|(a, b)| dotted(a) == dotted(b))
     })
 }
 

@@ -14,6 +14,7 @@ use mendel_java::syntax::{Node, Unit};
 use mendel_jvm::{CompileError, CompileRequest, Source, TestId};
 
 use super::bench::Lab;
+use super::run::Subject;
 use super::version::Version;
 use crate::error::{RepairError, Result};
 use crate::result::Place;
@@ -70,7 +71,13 @@ impl<'a> Version<'a> {
     /// `None` if it does not compile.
     pub fn draft(&'a self, patch: Patch) -> Result<Option<Version<'a>>> {
         let texts = self.lab.texts(&patch);
-        self.draft_of(patch, texts)
+        self.draft_of(patch, texts, None)
+    }
+
+    /// A draft that is quicker to make, and in which only tests of the subject's name can be run.
+    pub fn draft_for(&'a self, patch: Patch, subject: &Subject) -> Result<Option<Version<'a>>> {
+        let texts = self.lab.texts(&patch);
+        self.draft_of(patch, texts, Some(subject))
     }
 
     /// A draft of the very text that would be written, unused imports removed.
@@ -83,10 +90,15 @@ impl<'a> Version<'a> {
                 .filter(|update| is_java(&update.path))
                 .map(|update| (update.path, update.after_text.into())),
         );
-        self.draft_of(patch, texts)
+        self.draft_of(patch, texts, None)
     }
 
-    fn draft_of(&'a self, patch: Patch, mut texts: Texts) -> Result<Option<Version<'a>>> {
+    fn draft_of(
+        &'a self,
+        patch: Patch,
+        mut texts: Texts,
+        focus: Option<&Subject>,
+    ) -> Result<Option<Version<'a>>> {
         let (lab, root) = (self.lab, self.root.unwrap_or(self));
         let edited: Vec<PathBuf> = texts
             .iter()
@@ -106,9 +118,15 @@ impl<'a> Version<'a> {
         let scratch = lab.job.cache.scratch()?;
         let folder = scratch.path().join("classes");
         std::fs::create_dir_all(&folder)?;
+        let mut compiled = texts.clone();
+        for (path, text) in &mut compiled {
+            if let Some(less) = focus.and_then(|subject| root.focused(path, &patch, subject)) {
+                *text = less;
+            }
+        }
         let request = CompileRequest {
             output: Some(folder.clone()),
-            ..lab.request(&texts, &[&root.folder])?
+            ..lab.request(&compiled, &[&root.folder])?
         };
         let errors =
             if texts.is_empty() { Vec::new() } else { lab.job.workers.compile(&request)?.errors };

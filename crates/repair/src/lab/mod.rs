@@ -2,6 +2,8 @@
 
 mod bench;
 mod compile;
+mod focus;
+mod log;
 mod lookup;
 mod run;
 mod side;

@@ -2,12 +2,10 @@
 
 use std::fs;
 use std::path::{Path, PathBuf};
-use std::time::Duration;
+use std::time::{Duration, Instant};
 
-use mendel_bytecode::SiteKind;
 use mendel_java::patch::is_java;
 use mendel_java::recording::Watch;
-use mendel_java::value_ops::simple_name;
 use mendel_jvm::{RunRequest, Runner, RunnerSpec, Selector, TestId, TestResult, Verdict};
 
 use super::bench::Lab;
@@ -80,34 +78,6 @@ impl Version<'_> {
         )
     }
 
-    /// Runs one test alone, logging the calls that its classes make into main code.
-    /// In the log, each event's site is replaced by the name of the method or class that was called.
-    pub fn run_logged(&self, subject: &Subject) -> Result<Vec<TestResult>> {
-        let files = self
-            .file_of(&subject.id.class)
-            .map(|file| self.lab.needed_by(file))
-            .unwrap_or_default();
-        let sites = files.iter().flat_map(|file| self.sites(file));
-        let callees: std::collections::BTreeMap<&String, &str> = sites
-            .filter_map(|site| match &site.kind {
-                SiteKind::Call(callee) if self.lab.is_main(&callee.owner) => Some((
-                    &site.id,
-                    if callee.name == "<init>" { simple_name(&callee.owner) } else { &callee.name },
-                )),
-                _ => None,
-            })
-            .collect();
-        let watch = Watch {
-            logged_sites: callees.keys().map(|id| id.to_string()).collect(),
-            ..Watch::default()
-        };
-        let mut results = self.run_probed(subject, watch)?;
-        for event in results.iter_mut().flat_map(|result| &mut result.recording.log) {
-            event.site = callees.get(&event.site).map(|name| name.to_string()).unwrap_or_default();
-        }
-        Ok(results)
-    }
-
     fn execute(
         &self,
         mut folders: Vec<PathBuf>,
@@ -140,7 +110,9 @@ impl Version<'_> {
         }
         request.classpath = [folders, lab.own_folders()].concat();
         let mut runner = lab.take_runner()?;
+        let started = Instant::now();
         let results = runner.run(&request, &mut |_| {})?;
+        tracing::debug!(tests = results.len(), took = ?started.elapsed(), "ran");
         // A test that its framework timed out may still be running in there.
         let timed_out = |result: &TestResult| matches!(&result.verdict, Verdict::Failed(thrown) if crate::triage::is_timeout(thrown));
         lab.runner.replace(Some(runner).filter(|_| !results.iter().any(timed_out)));

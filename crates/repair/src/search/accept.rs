@@ -9,7 +9,7 @@ use crate::scene::Halt;
 use crate::sharing;
 use crate::triage::{Diagnosis, Finding};
 use mendel_java::recording::Watch;
-use mendel_jvm::{TestResult, Verdict};
+use mendel_jvm::{Selector, TestResult, Verdict};
 
 impl Search<'_> {
     /// Takes a version in which the test passes, if it does so steadily and harms no other test.
@@ -58,8 +58,18 @@ impl Search<'_> {
         }
         let sharers = sharing::sharers(self.root, self.survey, self.subject, &patch);
         if !sharers.is_empty() {
-            let shared =
-                version.run_all(&sharers, self.subject.needs_new_jvm, self.subject.time_limit)?;
+            let is_namesake = |sharer: &Selector| {
+                sharer.only.as_ref().is_some_and(|test| test.method == self.subject.id.method)
+            };
+            let whole = match sharers.iter().all(is_namesake) {
+                true => None,
+                false => self.root.draft(version.patch.clone())?,
+            };
+            let shared = whole.as_ref().unwrap_or(version).run_all(
+                &sharers,
+                self.subject.needs_new_jvm,
+                self.subject.time_limit,
+            )?;
             if let Some(harmed) =
                 sharing::first_harmed(self.root, &shared, self.subject.needs_new_jvm)?
             {

@@ -52,7 +52,7 @@ impl Search<'_> {
         if !harvest.tried.insert(texts.map(|update| update.after).collect()) {
             return Ok(End::Rejected);
         }
-        let Some(draft) = version.draft(patch)? else {
+        let Some(draft) = version.draft_for(patch, self.subject)? else {
             return reject(
                 harvest,
                 "the new expectation does not compile in the place of the old one",
