@@ -64,13 +64,23 @@ fn next_token(rest: &str, first: char) -> (TokenKind, usize) {
     } else if let Some(quote) = ["\"\"\"", "\"", "'"].into_iter().find(|q| rest.starts_with(q)) {
         (TokenKind::Text, quoted_length(rest, quote))
     } else if first.is_ascii_digit() {
-        let end = rest.find(|c| !is_word_character(c) && c != '.');
-        (TokenKind::Number, end.unwrap_or(rest.len()))
+        (TokenKind::Number, number_length(rest))
     } else if is_word_character(first) {
         (TokenKind::Word, rest.find(|c| !is_word_character(c)).unwrap_or(rest.len()))
     } else {
         (TokenKind::Punctuation, first.len_utf8())
     }
+}
+
+fn number_length(rest: &str) -> usize {
+    let is_hex = rest.starts_with("0x") || rest.starts_with("0X");
+    let exponent = if is_hex { ['p', 'P'] } else { ['e', 'E'] };
+    let goes_on = |&(at, c): &(usize, char)| {
+        is_word_character(c)
+            || c == '.'
+            || (matches!(c, '+' | '-') && rest[..at].ends_with(exponent))
+    };
+    rest.char_indices().find(|it| !goes_on(it)).map_or(rest.len(), |(at, _)| at)
 }
 
 fn quoted_length(rest: &str, quote: &str) -> usize {
@@ -108,6 +118,11 @@ mod tests {
             ";",
         ];
         assert_eq!(code(text), expected);
+    }
+
+    #[test]
+    fn the_sign_of_an_exponent_is_part_of_its_number() {
+        assert_eq!(code("1e-3-0xE-2"), ["1e-3", "-", "0xE", "-", "2"]);
     }
 
     #[test]

@@ -15,7 +15,7 @@ use crate::job::Job;
 use crate::lab::{Lab, Side, Subject, Version, failure_of};
 use crate::search::Search;
 use crate::survey::Survey;
-use crate::triage::{Standing, UserEdits};
+use crate::triage::{Alone, Finding, Standing, UserEdits, rerun_alone};
 
 /// The tests of one module that are to be tried.
 pub struct Request<'a> {
@@ -28,7 +28,7 @@ pub struct Request<'a> {
 
 /// What became of one group.
 pub enum Trial {
-    /// None of its tests fails.
+    /// None of its tests fails when run alone.
     Passes,
     /// None of its tests runs.
     Skipped,
@@ -37,7 +37,7 @@ pub enum Trial {
 
 pub struct Searched {
     pub test: TestId,
-    /// From the rerun that shows the failure to the end of the search.
+    /// From its first rerun alone to the end of the search.
     pub time: Duration,
     /// The files as the first candidate leaves them; none if there is no candidate.
     pub updates: Vec<FileUpdate>,
@@ -96,16 +96,17 @@ fn sources_around(lab: &Lab, groups: &[Vec<Selector>]) -> Sources {
 
 fn try_module(root: &Version, request: &Request) -> Result<Vec<Trial>> {
     let job = root.lab.job;
-    let run = |group: &Vec<Selector>| root.run_all(group, false, job.options.test_time_limit);
-    let results: Vec<Vec<TestResult>> = request.groups.iter().map(run).collect::<Result<_>>()?;
+    let results = root.run_all(&request.groups.concat(), true, job.options.test_time_limit)?;
     let survey = survey(root, request.suite, &results);
     let mut trials = Vec::new();
-    for (done, results) in results.iter().enumerate() {
+    for (done, group) in request.groups.iter().enumerate() {
         job.progress.advance(done, Some(request.groups.len()));
-        let has_passed = results.iter().any(|result| result.verdict == Verdict::Passed);
-        trials.push(match failure_of(results) {
-            Some(failure) => Trial::Searched(search_for(root, &survey, failure)?),
-            None if has_passed => Trial::Passes,
+        let is_own =
+            |result: &&TestResult| group.iter().any(|test| test.only.as_ref() == Some(&result.id));
+        let own: Vec<TestResult> = results.iter().filter(is_own).cloned().collect();
+        trials.push(match failure_of(&own) {
+            Some(failure) => search_for(root, &survey, failure)?,
+            None if own.iter().any(|result| result.verdict == Verdict::Passed) => Trial::Passes,
             None => Trial::Skipped,
         });
     }
@@ -113,11 +114,11 @@ fn try_module(root: &Version, request: &Request) -> Result<Vec<Trial>> {
 }
 
 /// Tests that were not run count as healthy; a sharer that fails is run without the patch too.
-fn survey(root: &Version, suite: &[Selector], results: &[Vec<TestResult>]) -> Survey {
+fn survey(root: &Version, suite: &[Selector], results: &[TestResult]) -> Survey {
     let compiled = suite.iter().filter(|test| root.is_test_class(&test.root));
     let mut tests: BTreeMap<TestId, (String, bool)> =
         compiled.filter_map(|test| Some((test.only.clone()?, (test.root.clone(), true)))).collect();
-    for result in results.iter().flatten() {
+    for result in results {
         if failure_of(std::slice::from_ref(result)).is_some() {
             tests.insert(result.id.clone(), (result.root.clone(), false));
         }
@@ -126,9 +127,9 @@ fn survey(root: &Version, suite: &[Selector], results: &[Vec<TestResult>]) -> Su
     Survey { roots: roots.into_iter().collect(), tests, broken: Vec::new() }
 }
 
-fn search_for(root: &Version, survey: &Survey, failure: &TestResult) -> Result<Searched> {
+fn search_for(root: &Version, survey: &Survey, failure: &TestResult) -> Result<Trial> {
     let (lab, options) = (root.lab, &root.lab.job.options);
-    let subject = Subject {
+    let mut subject = Subject {
         id: failure.id.clone(),
         root: failure.root.clone(),
         needs_new_jvm: false,
@@ -136,6 +137,14 @@ fn search_for(root: &Version, survey: &Survey, failure: &TestResult) -> Result<S
     };
     tracing::debug!(test = subject.id.method, "trial");
     let started = Instant::now();
+    let results = match rerun_alone(root, &mut subject, failure)? {
+        Alone::Fails(results) => results,
+        Alone::Passes => return Ok(Trial::Passes),
+        Alone::Settled(Finding { reason, .. }) => {
+            let (time, updates) = (started.elapsed(), Vec::new());
+            return Ok(Trial::Searched(Searched { test: subject.id, time, updates, reason }));
+        }
+    };
     let search = Search {
         root,
         subject: &subject,
@@ -146,11 +155,11 @@ fn search_for(root: &Version, survey: &Survey, failure: &TestResult) -> Result<S
         accepted: &Patch::default(),
         deadline: started + options.budget,
     };
-    let harvest = search.run(&root.run_logged(&subject)?)?;
+    let harvest = search.run(&results)?;
     let time = started.elapsed();
     let (updates, reason) = match harvest.repairs.first() {
         Some(first) => (lab.sources.borrow().apply(&first.patch)?, first.summary()),
         None => (Vec::new(), harvest.obstacle.map(|(_, why)| why.reason).unwrap_or_default()),
     };
-    Ok(Searched { test: subject.id, time, updates, reason })
+    Ok(Trial::Searched(Searched { test: subject.id, time, updates, reason }))
 }

@@ -61,7 +61,8 @@ impl Census {
         let (mut census, table) = (Self::default(), Table::default());
         for module in build.modules.iter().filter(|module| !module.test_run.skipped) {
             let units = units(workers, build, module)?;
-            let index = Index::new(&units);
+            let patterns = module.test_run.class_filter()?;
+            let index = Index::new(&units, |class| patterns.includes(class));
             let is_expected = |node: &Node| {
                 Flow::new(&index, &table, &main_classes).follow(*node, &[]) == End::Expected
             };

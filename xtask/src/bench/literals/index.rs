@@ -35,7 +35,8 @@ pub struct Index<'a> {
 }
 
 impl<'a> Index<'a> {
-    pub fn new(units: &'a [Unit]) -> Self {
+    /// `is_run` says which top-level classes the build runs.
+    pub fn new(units: &'a [Unit], is_run: impl Fn(&str) -> bool) -> Self {
         let (mut declarations, mut uses) = (HashMap::new(), HashMap::<_, Vec<_>>::new());
         let (mut classes, mut methods) = (Vec::new(), Vec::new());
         for node in units.iter().flat_map(Unit::nodes) {
@@ -56,6 +57,7 @@ impl<'a> Index<'a> {
         let mut index =
             Self { declarations, uses, classes, tests: Vec::new(), suites: HashSet::new() };
         methods.into_iter().for_each(|method| index.add_test(method));
+        index.tests.retain(|(test, _)| is_run(&test.root));
         index
     }
 
