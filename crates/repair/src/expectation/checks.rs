@@ -65,7 +65,14 @@ impl<'a> Failed<'a> {
             }
             _ => Some(actual.clone()),
         };
-        let Some(new) = self.actual(seen_as_expected)? else { return Ok(Vec::new()) };
+        let new = match self.actual(seen_as_expected) {
+            Ok(Some(new)) => new,
+            Ok(None) => return Ok(Vec::new()),
+            Err(Halt::Varies(why)) => {
+                return self.alike_in_every_run(node)?.ok_or(Halt::Varies(why));
+            }
+            Err(error) => return Err(error),
+        };
         if self.compares_two_inputs() {
             return Ok(Vec::new());
         }
@@ -84,6 +91,22 @@ impl<'a> Failed<'a> {
         }
         found.sort_by(|a, b| b.intent.total_cmp(&a.intent));
         Ok(found)
+    }
+
+    /// Both sides may hold something that varies, such as the time or an identity hash. An edit
+    /// that every run asks for does not depend on it. `None` if there is no such edit.
+    fn alike_in_every_run(self, node: Node<'a>) -> Result<Option<Vec<Proposal>>, Halt> {
+        let edits = |(old, new): &(Value, Value)| self.rewriter.expectation(node, old, new);
+        let mut runs = self.sides_of_each_run()?.iter().map(edits).collect::<Vec<_>>();
+        let mut common = runs.pop().unwrap_or_default();
+        common.retain(|found| {
+            let is_among = |run: &Vec<Proposal>| run.iter().any(|it| it.patch == found.patch);
+            found.intent == intent::WHOLE && runs.iter().all(is_among)
+        });
+        // The values stay out of the summary, so that the report is the same each time.
+        let summary = || "expects another text around the part that varies".to_string();
+        let common = common.into_iter().map(|found| Proposal { summary: summary(), ..found });
+        Ok(Some(common.collect::<Vec<_>>()).filter(|all| !all.is_empty()))
     }
 
     fn size(self) -> Result<Vec<Proposal>, Halt> {
@@ -113,10 +136,9 @@ impl<'a> Failed<'a> {
         }
         let in_order = self.assertion.check() == Check::Items;
         let edited = self.rewriter.listed(&nodes, old, &new, in_order);
-        Ok(edited
-            .map(|found| found.described(format!("expects {}", new.brief())))
-            .into_iter()
-            .collect())
+        let guesses = recorded.iter().flat_map(|old| self.rewriter.guesses(&nodes, old, &new));
+        let found = edited.into_iter().chain(guesses);
+        Ok(found.map(|found| found.described(format!("expects {}", new.brief()))).collect())
     }
 
     fn part_of_text(self, anchor: Anchor) -> Result<Vec<Proposal>, Halt> {

@@ -27,6 +27,11 @@ impl<'a> Rewriter<'a> {
         self.stored_in(Some(declaration), Contact::None, &mut Vec::new())
     }
 
+    /// Whether the value of this expression reaches the code under test.
+    pub fn is_input(self, node: Node<'a>) -> bool {
+        self.use_feeds(node, Contact::None, &mut Vec::new())
+    }
+
     /// Whether the expected side, such as `row[0]`, is used as an input as well.
     pub fn is_also_input(self, node: Node<'a>) -> bool {
         let tokens = lexer::code(node.text());
@@ -34,7 +39,7 @@ impl<'a> Rewriter<'a> {
             *other != node && other.kind() == node.kind() && lexer::code(other.text()) == tokens
         };
         let mut twins = node.member().into_iter().flat_map(Node::descendants).filter(is_twin);
-        twins.any(|twin| self.use_feeds(twin, Contact::None, &mut Vec::new()))
+        twins.any(|twin| self.is_input(twin))
     }
 
     /// Follows a value into a variable, or out of a method, and on from each of its uses.

@@ -5,6 +5,7 @@ use mendel_java::syntax::Node;
 use mendel_java::value::Value;
 
 use super::flow::Nature;
+use super::guesses::callee_name;
 use super::rewrite::Rewriter;
 use crate::proposal::{Proposal, intent};
 
@@ -24,17 +25,7 @@ impl<'a> Rewriter<'a> {
         found.extend(self.wrapped(call, old, new));
         found.extend(self.by_arguments(call, old, new));
         found.extend(self.text_from_arguments(call, old, new));
-        let callees: Vec<String> = call
-            .chain()
-            .filter_map(Node::symbol)
-            .map(|symbol| {
-                if symbol.name == "<init>" {
-                    mendel_java::value_ops::simple_name(&symbol.class).into()
-                } else {
-                    symbol.name.clone()
-                }
-            })
-            .collect();
+        let callees: Vec<String> = call.chain().filter_map(callee_name).collect();
         for proposal in &mut found {
             proposal.rebuilds.extend(callees.clone());
         }

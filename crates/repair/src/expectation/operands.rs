@@ -50,6 +50,23 @@ impl<'a> Failed<'a> {
         opening.map_or(Ok(None), |call| scene.read(call, |event| aspect(event.arguments.first()?)))
     }
 
+    /// The expected and the actual text in each run, if one call is given both.
+    pub fn sides_of_each_run(self) -> Result<Vec<(Value, Value)>, Halt> {
+        let found = self.assertion;
+        let sides = |event: &Event| {
+            let expected = event.arguments.get(found.expected_position()?)?;
+            let actual = match found.actual_position() {
+                Some(position) => event.arguments.get(position)?,
+                None => event.receiver.as_ref()?.part("actual")?,
+            };
+            let (old, new) =
+                if self.is_swapped() { (actual, expected) } else { (expected, actual) };
+            old.as_string().and(new.as_string()).map(|_| (old.clone(), new.clone()))
+        };
+        let runs = self.scene().executions(found.call)?;
+        Ok(runs.iter().map(sides).collect::<Option<_>>().unwrap_or_default())
+    }
+
     /// The expected side, as written and as it was when the test ran.
     pub fn expected(self) -> Result<Option<(Node<'a>, Value)>, Halt> {
         let found = self.assertion;

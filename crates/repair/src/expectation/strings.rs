@@ -83,10 +83,12 @@ impl<'a> Rewriter<'a> {
         };
         let old: Vec<(&[u16], bool)> =
             pieces.iter().map(|piece| (piece.text.as_slice(), is_free(piece))).collect();
-        let changed = pieces
-            .iter()
-            .zip(distribute(&old, &new.as_string()?.0))
-            .filter(|(piece, text)| piece.text != *text);
+        let new = &new.as_string()?.0;
+        let mut texts = distribute(&old, new);
+        if old.iter().zip(&texts).filter(|((was, _), now)| was != *now).count() > 1 {
+            texts = within_one(&old, new).unwrap_or(texts);
+        }
+        let changed = pieces.iter().zip(texts).filter(|(piece, text)| piece.text != *text);
         let change = |(piece, text): (&Piece<'a>, &[u16])| {
             let node = piece.node?;
             let read = |text: &[u16]| Value::parse(node.type_name(), &JavaString(text.to_vec()));
@@ -180,6 +182,16 @@ fn distribute<'n>(old: &[(&[u16], bool)], new: &'n [u16]) -> Vec<&'n [u16]> {
         &new[std::mem::replace(&mut start, end)..end]
     };
     boundaries.iter().enumerate().map(cut).collect()
+}
+
+/// The cut in which only one free piece changes, if there is one.
+fn within_one<'t>(old: &[(&'t [u16], bool)], new: &'t [u16]) -> Option<Vec<&'t [u16]>> {
+    let texts: Vec<&[u16]> = old.iter().map(|(text, _)| *text).collect();
+    (0..old.len()).filter(|&at| old[at].1).find_map(|at| {
+        let rest = new.strip_prefix(texts[..at].concat().as_slice())?;
+        let changed = rest.strip_suffix(texts[at + 1..].concat().as_slice())?;
+        Some([&texts[..at], &[changed], &texts[at + 1..]].concat())
+    })
 }
 
 #[cfg(test)]

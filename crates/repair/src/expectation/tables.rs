@@ -6,7 +6,7 @@ use mendel_java::syntax::Node;
 use mendel_java::value::Value;
 
 /// How many equal literals are tried when nothing says which of them is the expectation.
-const MOST_GUESSES: usize = 12;
+pub const MOST_GUESSES: usize = 12;
 
 const LARGEST_SLICE: usize = 400;
 
@@ -17,20 +17,32 @@ impl<'a> Rewriter<'a> {
         if self.is_also_input(node) {
             return Vec::new();
         }
-        let mut slice = vec![(self, node, false)];
         let mut matches: Vec<Node> = Vec::new();
+        for (rewriter, table, _) in self.behind(node).into_iter().filter(|(.., is_table)| *is_table)
+        {
+            for part in table.descendants() {
+                if rewriter.spells(part, old) && !matches.iter().any(|known| known.holds(part)) {
+                    matches.push(part);
+                }
+            }
+        }
+        matches.sort_by_key(|literal| std::cmp::Reverse(self.likeness_of_row(*literal)));
+        let guesses = matches
+            .into_iter()
+            .take(MOST_GUESSES)
+            .filter_map(|literal| self.part(literal, old, new));
+        guesses.map(|guess| guess.as_fallback()).collect()
+    }
+
+    /// `node` and all the code that goes into it, each with whether a table lies on the way.
+    pub fn behind(self, node: Node<'a>) -> Vec<(Self, Node<'a>, bool)> {
+        let mut slice = vec![(self, node, false)];
         let mut next = 0;
         while let Some(&(rewriter, root, through_table)) =
             slice.get(next).filter(|_| next < LARGEST_SLICE)
         {
             next += 1;
             for part in root.descendants() {
-                if through_table
-                    && rewriter.spells(part, old)
-                    && !matches.iter().any(|known| known.holds(part))
-                {
-                    matches.push(part);
-                }
                 let is_selected = part
                     .parent()
                     .is_some_and(|parent| parent.is("ARRAY_ACCESS") || parent.is("MEMBER_SELECT"));
@@ -41,12 +53,7 @@ impl<'a> Rewriter<'a> {
                 }
             }
         }
-        matches.sort_by_key(|literal| std::cmp::Reverse(self.likeness_of_row(*literal)));
-        let guesses = matches
-            .into_iter()
-            .take(MOST_GUESSES)
-            .filter_map(|literal| self.part(literal, old, new));
-        guesses.map(|guess| guess.as_fallback()).collect()
+        slice
     }
 
     /// The code that gives a variable or a helper's call its value, and whether that is a table.
@@ -68,10 +75,7 @@ impl<'a> Rewriter<'a> {
             }
             _ => {}
         }
-        let fillers =
-            self.uses_of(declaration).into_iter().filter_map(|name| name.parent()?.parent());
-        tables
-            .extend(fillers.filter(|call| matches!(call.name(), "add" | "put") && call.is_call()));
+        tables.extend(self.uses_of(declaration).into_iter().flat_map(added_through));
         let direct =
             self.definitions(node).into_iter().map(|(rewriter, value)| (rewriter, value, false));
         direct.chain(tables.into_iter().map(|table| (self, table, true))).collect()
@@ -96,7 +100,7 @@ impl<'a> Rewriter<'a> {
 
     /// How well the row that holds a literal fits the failing run: by its position among the
     /// rows, and by how many of its other cells were lately passed to the code under test.
-    fn likeness_of_row(self, literal: Node<'a>) -> usize {
+    pub fn likeness_of_row(self, literal: Node<'a>) -> usize {
         const LATELY: usize = 6;
         let Some(row) = literal.parent() else { return 0 };
         let passed: Vec<&Value> = self
@@ -162,5 +166,22 @@ impl<'a> Rewriter<'a> {
         let members =
             units.into_iter().flat_map(|unit| unit.nodes()).filter(|node| node.role() == "members");
         members.filter(|member| Some(*member) != test).filter(is_provider).collect()
+    }
+}
+
+/// What a statement such as `name.append(a).append(b);`, `name[i] = a;` or `name += a;` puts
+/// into the variable. A call of anything but the JDK may do more than that, and does not count.
+fn added_through(name: Node) -> Vec<Node> {
+    let leads = |outer: &Node| outer.span().start == name.span().start && !outer.is_statement();
+    let Some(whole) = name.ancestors().take_while(leads).last() else { return Vec::new() };
+    let is_plain = whole.is("ASSIGNMENT") && whole.child("variable") == Some(name);
+    let of_jdk = |call: Node| call.symbol().is_some_and(|it| it.class.starts_with("java."));
+    match whole.parent() {
+        Some(statement) if !statement.is("EXPRESSION_STATEMENT") || is_plain => Vec::new(),
+        _ if whole.is_call() && whole.chain().all(of_jdk) => vec![whole],
+        _ if whole.kind().ends_with("ASSIGNMENT") => {
+            whole.child("expression").into_iter().collect()
+        }
+        _ => Vec::new(),
     }
 }

@@ -106,7 +106,9 @@ impl<'a> Scene<'a> {
                 thrown.stack.first().is_some_and(|frame| self.version.lab.is_main(&frame.class));
             (thrown.is_assertion_failure() && !from_main) || (from_junit && thrown.cause.is_some())
         };
-        self.thrown.causes().find(|thrown| !is_report(thrown))
+        // Truth makes the exception that an assertion looks at the cause of its failure.
+        let only_examines = self.thrown.class_name().starts_with("com.google.common.truth.");
+        self.thrown.causes().find(|thrown| !is_report(thrown)).filter(|_| !only_examines)
     }
 
     /// The exception that left the code in `within`, if one did.

@@ -87,7 +87,8 @@ impl Scene<'_> {
         }
     }
 
-    fn executions(&self, node: Node) -> Result<Vec<Event>, Halt> {
+    /// The latest execution in each of several runs.
+    pub fn executions(&self, node: Node) -> Result<Vec<Event>, Halt> {
         let sites = sites_of(node, self.version.sites(&node.unit.path));
         if let Some(known) = self.events.borrow().get(&sites) {
             return Ok(known.clone());

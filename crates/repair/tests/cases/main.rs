@@ -29,6 +29,11 @@ fn collections_and_objects_change_in_their_parts() {
 }
 
 #[test]
+fn a_literal_is_found_behind_builders_helpers_and_nested_objects() {
+    Fixture::new("built", LIBRARIES, 11).check();
+}
+
+#[test]
 fn assertj_hamcrest_and_truth_are_understood() {
     Fixture::new("libraries", LIBRARIES, 11).check();
 }
