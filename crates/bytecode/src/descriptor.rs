@@ -12,7 +12,7 @@ pub fn result(descriptor: &str) -> String {
 }
 
 /// The descriptors of the parameters, and that of the result.
-pub(crate) fn split(descriptor: &str) -> (Vec<&str>, &str) {
+pub fn split(descriptor: &str) -> (Vec<&str>, &str) {
     let Some(mut rest) = descriptor.strip_prefix('(') else { return (Vec::new(), descriptor) };
     let mut parameters = Vec::new();
     while let Some((parameter, after)) = first_type(rest) {

@@ -1,27 +1,37 @@
-//! What replay asks of the models.
+//! What replay asks of the models, and the choice of a model for a call.
 
-use crate::call::{Call, Callback, Modelled};
-use crate::memory::{Memory, Shadow};
+use super::model::Model;
+use super::signature::signature;
+use super::{State, arrays, collections, holders, objects, text, values};
+use crate::call::{Call, Callback, Modelled, Outcome};
+use crate::expr::Const;
+use crate::memory::{Heap, Memory, Shadow};
 
-/// What is known of the inside of a mutable library object.
-#[derive(Clone, Debug)]
-pub enum State {}
-
-impl State {
-    /// The values that it holds, and the objects that it is a view of. They escape with it.
-    pub fn contents(&self) -> Vec<Shadow> {
-        match *self {}
-    }
-
-    /// How many `contents` there are, in constant time.
-    pub fn size(&self) -> usize {
-        match *self {}
-    }
-}
+/// The model of a class: it gets the method's signature and the operands, the receiver first.
+pub type Family = fn(&mut Model, &str, &[Shadow]) -> Option<Modelled>;
 
 /// Follows a finished call. If it declines, its guards are dropped and the operands escape.
-pub fn apply(_call: &Call, _memory: &mut Memory) -> Option<Modelled> {
-    None
+pub fn apply(call: &Call, memory: &mut Memory) -> Option<Modelled> {
+    if values::is_concrete(call, &memory.heap) {
+        return Some(Modelled { expr: None, deps: memory.deps_of(call.operands) });
+    }
+    let family = family_of(call, &memory.heap)?;
+    let mut model = Model::of(call, memory);
+    let answer = family(&mut model, &signature(call.callee), call.operands);
+    match (call.outcome, model.broken) {
+        (Outcome::Threw(exception), Some(_)) => {
+            model.memory.add_taint(exception, model.read);
+            model.done()
+        }
+        (Outcome::Threw(_), None) => None,
+        _ if model.relies_on_state => answer.filter(|answer| agrees_with_record(answer, &model)),
+        // The model is wrong. Replay will report the guard that does not hold.
+        (_, Some(requirement)) => {
+            model.memory.guard(requirement);
+            model.done()
+        }
+        _ => answer,
+    }
 }
 
 /// The text that concatenation makes of `value`, whose declared type has this descriptor.
@@ -29,13 +39,62 @@ pub fn apply(_call: &Call, _memory: &mut Memory) -> Option<Modelled> {
 pub fn text_of(
     value: Shadow,
     descriptor: &str,
-    _callbacks: &[Callback],
+    callbacks: &[Callback],
     memory: &mut Memory,
 ) -> Option<Modelled> {
-    let content = memory.content(value)?;
-    let expr = match descriptor {
-        "I" | "J" | "F" | "D" => memory.exprs.apply(crate::expr::Op::ToString, &[content])?,
-        _ => memory.heap.text(value.concrete).map(|_| content)?,
-    };
-    Some(Modelled { expr: Some(expr), deps: value.deps })
+    let mut model = Model::new(memory, callbacks, Outcome::Void);
+    let text = model.print(value, descriptor)?;
+    model.gives(text)
+}
+
+fn family_of(call: &Call, heap: &Heap) -> Option<Family> {
+    let (owner, name) = (call.callee.owner.as_str(), call.callee.name.as_str());
+    if call.is_static {
+        return values::family(owner).or_else(|| statics(owner));
+    }
+    let receiver = call.operands.first().and_then(|receiver| receiver.concrete.as_object());
+    if name == "<init>" {
+        // A subclass may change what the inherited methods do.
+        let is_exact = receiver.is_some_and(|id| heap.class_name(id) == owner);
+        return values::family(owner)
+            .or_else(|| text::constructors(owner).filter(|_| is_exact))
+            .or_else(|| collections::constructors(owner).filter(|_| is_exact))
+            .or_else(|| holders::constructors(owner, is_exact));
+    }
+    let receiver = receiver?;
+    let class = heap.class_name(receiver);
+    match heap.state(receiver) {
+        _ if name == "getClass" => Some(objects::any_object),
+        Some(State::Buffer(_) | State::BufferOf(_)) => Some(text::builder),
+        Some(State::Reader(_)) => Some(text::reader),
+        Some(State::Cursor(_)) => Some(collections::iterator),
+        Some(State::EntryOf(..) | State::Pair(..)) => Some(collections::entry),
+        Some(State::Cell(_)) => Some(holders::cell),
+        Some(State::Message(_)) => Some(holders::exception),
+        Some(_) => Some(collections::collection),
+        None if class.starts_with('[') => Some(arrays::array),
+        None if heap.is_immutable(receiver) => values::family(class).or(Some(objects::any_object)),
+        None => None,
+    }
+}
+
+fn statics(owner: &str) -> Option<Family> {
+    Some(match owner {
+        "java.util.Objects" | "java.lang.Enum" => objects::statics,
+        "java.util.Arrays" | "java.lang.System" => arrays::statics,
+        "java.lang.reflect.Array" => arrays::reflection,
+        "java.util.List" | "java.util.Set" | "java.util.Map" => collections::factory,
+        "java.util.Collections" => collections::utility,
+        _ if owner.starts_with("java.util.Optional") => holders::optional,
+        _ => return None,
+    })
+}
+
+fn agrees_with_record(answer: &Modelled, model: &Model) -> bool {
+    let recorded = model.result().and_then(|result| model.memory.heap.value(result));
+    let expr = answer.expr.filter(|&expr| model.sort(expr) != crate::expr::Sort::Ref);
+    expr.is_none_or(|expr| match model.value(expr) {
+        Const::Bool(flag) => recorded == Some(Const::Int(flag.into())),
+        value => recorded == Some(value),
+    })
 }

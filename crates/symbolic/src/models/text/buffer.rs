@@ -1,0 +1,101 @@
+//! The text in a builder or a writer.
+
+use crate::expr::{Const, Expr, Exprs};
+use crate::memory::{Deps, ObjectId, Shadow};
+use crate::models::State;
+use crate::models::model::Model;
+
+/// Plain text is kept apart from the expression, so that most builders never make one.
+#[derive(Clone, Debug, Default)]
+pub struct Buffer {
+    head: Option<Expr>,
+    tail: Vec<u16>,
+    pub deps: Deps,
+}
+
+impl Buffer {
+    pub fn is_plain(&self) -> bool {
+        self.head.is_none()
+    }
+
+    pub fn push_plain(&mut self, units: &[u16]) {
+        self.tail.extend(units);
+    }
+
+    pub fn push(&mut self, text: Expr, exprs: &mut Exprs) -> Option<()> {
+        if let Some(plain) = exprs.as_constant(text) {
+            self.tail.extend(plain.as_text()?.iter());
+        } else {
+            let before = self.text(exprs)?;
+            self.head = Some(exprs.concat([before, text])?);
+            self.tail.clear();
+        }
+        Some(())
+    }
+
+    pub fn text(&self, exprs: &mut Exprs) -> Option<Expr> {
+        let tail = exprs.constant(self.tail.as_slice());
+        exprs.concat(self.head.into_iter().chain([tail]))
+    }
+
+    pub fn length(&self, exprs: &mut Exprs) -> Option<Expr> {
+        use crate::expr::Op::{Add, Length};
+        let tail = exprs.constant(self.tail.len() as i32);
+        let Some(head) = self.head else { return Some(tail) };
+        let head = exprs.apply(Length, &[head])?;
+        exprs.apply(Add, &[head, tail])
+    }
+
+    /// Replaces `begin..end`, which must be in range, by `new`.
+    pub fn splice(&mut self, [begin, end, new]: [Expr; 3], exprs: &mut Exprs) -> Option<()> {
+        use crate::expr::Op::{Length, Substring};
+        let constants = [begin, end, new].map(|expr| exprs.as_constant(expr));
+        if let (None, [Some(&Const::Int(begin)), Some(&Const::Int(end)), Some(Const::Str(new))]) =
+            (self.head, constants)
+        {
+            self.tail.splice(begin as usize..end as usize, new.iter().copied());
+            return Some(());
+        }
+        let (text, zero) = (self.text(exprs)?, exprs.constant(0));
+        let is_to_the_end = end == self.length(exprs)?;
+        let last = if is_to_the_end { end } else { exprs.apply(Length, &[text])? };
+        let before = exprs.apply(Substring, &[text, zero, begin])?;
+        let after = exprs.apply(Substring, &[text, end, last])?;
+        (self.head, self.tail) = (None, Vec::new());
+        [before, new, after].into_iter().try_for_each(|part| self.push(part, exprs))
+    }
+}
+
+impl Model<'_> {
+    /// The object that has the `Buffer` which `builder` writes to.
+    pub fn buffer_owner(&mut self, builder: Shadow) -> Option<ObjectId> {
+        let id = self.open(builder)?;
+        let owner = if let State::BufferOf(owner) = self.state(id)? { *owner } else { id };
+        self.note(self.memory.heap.taint(owner));
+        matches!(self.state(owner)?, State::Buffer(_)).then_some(owner)
+    }
+
+    pub fn with_buffer<T>(
+        &mut self,
+        owner: ObjectId,
+        step: impl FnOnce(&mut Buffer, &mut Exprs) -> Option<T>,
+    ) -> Option<T> {
+        let State::Buffer(buffer) = self.memory.heap.state_mut(owner)? else { return None };
+        step(buffer, &mut self.memory.exprs)
+    }
+
+    /// Notes what the text in the buffer depends on.
+    pub fn read_buffer(&mut self, owner: ObjectId) -> Option<()> {
+        let deps = self.with_buffer(owner, |buffer, _| Some(buffer.deps))?;
+        self.note(deps);
+        Some(())
+    }
+
+    pub fn buffered_text(&mut self, builder: Shadow) -> Option<Expr> {
+        // The text of a `PrintWriter` is not what was written to it.
+        (self.class_of(builder)? != "java.io.PrintWriter").then_some(())?;
+        let owner = self.buffer_owner(builder)?;
+        self.read_buffer(owner)?;
+        self.with_buffer(owner, |buffer, exprs| buffer.text(exprs))
+    }
+}

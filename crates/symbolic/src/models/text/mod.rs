@@ -1,0 +1,11 @@
+//! Making and reading text: printing values, formatting, builders, writers and readers.
+
+mod buffer;
+mod builders;
+mod format;
+mod printing;
+mod readers;
+
+pub use buffer::Buffer;
+pub use builders::{builder, constructors};
+pub use readers::{Reader, reader};
