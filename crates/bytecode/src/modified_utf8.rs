@@ -21,7 +21,7 @@ pub(crate) fn decode(bytes: &[u8]) -> Result<String> {
     Ok(text)
 }
 
-fn code_units(bytes: &[u8]) -> Result<Vec<u16>> {
+pub(crate) fn code_units(bytes: &[u8]) -> Result<Vec<u16>> {
     let mut units = Vec::new();
     let mut bytes = bytes.iter().map(|&byte| u16::from(byte));
     while let Some(first) = bytes.next() {

@@ -2,6 +2,7 @@
 
 mod compile;
 mod error;
+pub mod probed;
 mod process;
 mod results;
 mod run;

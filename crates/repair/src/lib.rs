@@ -14,7 +14,7 @@ mod job;
 mod lab;
 mod module;
 mod old_side;
-pub mod probed;
+pub use mendel_jvm::probed;
 mod proposal;
 pub mod result;
 mod scene;

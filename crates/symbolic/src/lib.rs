@@ -3,8 +3,13 @@
 
 pub mod call;
 pub mod expr;
-#[allow(dead_code, unused_imports)]
 pub mod memory;
 pub mod models;
+mod program;
+mod replay;
 pub mod run;
 pub mod solve;
+mod trace;
+
+pub use program::Program;
+pub use replay::{Options, replay};

@@ -38,7 +38,7 @@ pub struct Run {
     pub counts: Counts,
 }
 
-#[derive(Clone, Debug, PartialEq)]
+#[derive(Clone, Debug, PartialEq, Eq, Hash)]
 pub enum InputSource {
     /// The id in `Literals.of(id, value)`.
     Literal(i32),

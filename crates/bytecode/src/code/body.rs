@@ -95,6 +95,10 @@ impl Code {
         Ok(out)
     }
 
+    pub fn max_locals(&self) -> u16 {
+        self.max_locals
+    }
+
     pub fn ops(&self) -> &[Op] {
         &self.ops
     }

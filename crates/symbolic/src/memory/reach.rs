@@ -61,7 +61,7 @@ impl Memory {
     }
 
     /// The values in an object that could lead to a dependency.
-    pub(super) fn held(&self, id: ObjectId, with_fields: bool) -> Vec<Shadow> {
+    pub(crate) fn held(&self, id: ObjectId, with_fields: bool) -> Vec<Shadow> {
         let object = self.heap.object(id);
         let mut held = object.state.as_ref().map_or_else(Vec::new, |state| state.contents());
         if let Some(elements) = &object.elements {

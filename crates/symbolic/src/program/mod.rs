@@ -1,0 +1,12 @@
+//! The classes that a trace ran, without their probes, in the form in which replay walks them.
+
+mod classes;
+mod decode;
+mod dynamic;
+mod idioms;
+mod instruction;
+
+pub(crate) use classes::Method;
+pub use classes::Program;
+pub(crate) use dynamic::{Linkage, Piece};
+pub(crate) use instruction::{Callee, Dispatch, Instruction, Switch};

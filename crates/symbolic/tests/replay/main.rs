@@ -1,0 +1,6 @@
+//! Replays real runs, on each JDK of `MENDEL_TEST_JDKS`.
+
+mod faults;
+mod harness;
+mod inputs;
+mod scenarios;
