@@ -51,7 +51,7 @@ public class Lambdas {
     IntToLongFunction widened = Cell::twice;
     BiFunction<Cell, Integer, Integer> unbound = Cell::plus;
     Cell cell = make.apply(of('a', 1));
-    if (widened.applyAsLong(cell.value) > 0) hits++; // path: 2L * (long) a > 0L
+    if (widened.applyAsLong(cell.value) > 0) hits++; // path: (long) a * 2L > 0L
     if (unbound.apply(cell, of('b', 2)) > 0) hits++; // path: a + b > 0
   }
 
@@ -59,7 +59,7 @@ public class Lambdas {
   public void aReferenceToAModelledMethodIsModelled() {
     Function<String, Integer> length = String::length;
     IntSupplier bound = of('b', "xy")::length;
-    if (length.apply(of('a', "abc")) > bound.getAsInt()) hits++; // path: a.length() > b.length()
+    if (length.apply(of('a', "abc")) > bound.getAsInt()) hits++; // path: b.length() < a.length()
   }
 
   @Test

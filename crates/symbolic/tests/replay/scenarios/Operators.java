@@ -10,10 +10,10 @@ public class Operators {
   public void integers() {
     int a = of('a', Integer.MAX_VALUE), b = of('b', -7);
     if (a + 1 < 0) hits++; // path: a + 1 < 0
-    if (a * b - 3 != 0) hits++; // path: a * b - 3 != 0
+    if (a * b - 3 != 0) hits++; // path: a * b != 3
     if (a / b < a % b) hits++; // path: a / b < a % b // guards: b != 0
     if (-b > 0) hits++; // path: -b > 0
-    if ((b >>> 33) > (b >> 33)) hits++; // path: b >>> 33 > b >> 33
+    if ((b >>> 33) > (b >> 33)) hits++; // path: b >> 33 < b >>> 33
     if ((a << b ^ a & b | b) == 0) hits++; // path: (a << b ^ a & b | b) != 0
     if ((byte) a + (char) b == (short) a) hits++; // path: (byte) a + (char) b != (short) a
     b += 1000;

@@ -18,7 +18,7 @@ public class Records {
   @Test
   public void textAndHash() {
     Point point = new Point(of('a', 1), 2);
-    if (new Named("n", point).toString().equals("")) hits++; // path: x
+    if (new Named("n", point).toString().equals("")) hits++; // path: !("Named[name=n, point=" + "Point[x=" + a + ", y=2]" + "]").equals("")
     if (point.hashCode() > 0) hits++; // path: a * 31 + 2 > 0
   }
 

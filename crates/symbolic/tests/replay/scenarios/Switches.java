@@ -27,7 +27,7 @@ public class Switches {
       case 4:
         hits--;
     }
-    switch (of('b', 'x')) { // path: b != 7 && b != 9000 | b == 7 | b == 9000
+    switch (of('b', 120)) { // path: b != 7 && b != 9000 | b == 7 | b == 9000
       case 7:
         break;
       case 9000:
@@ -37,7 +37,7 @@ public class Switches {
 
   @Test
   public void strings() {
-    switch (of('a', "BB")) { // path: a.equals("BB") | x
+    switch (of('a', "BB")) { // path: a.equals("BB") || a.equals("Aa") | !a.equals("BB") && !a.equals("Aa"); a.equals("BB")
       case "Aa":
         break;
       case "BB":
@@ -51,13 +51,13 @@ public class Switches {
       case SMALL:
         break;
       case LARGE:
-        if (of('b', true)) hits++; // path: b
+        if (of('b', true)) hits++; // path: b != 0
     }
   }
 
   @Test
   public void concatenation() {
     String text = of('a', "x") + "\u0001" + of('b', 2) + new Untraced() + of('c', 'y');
-    if (text.equals("")) hits++; // path: x
+    if (text.equals("")) hits++; // path: !(a + "\u0001" + b + "unseen" + String.valueOf((char) (c))).equals("")
   }
 }
