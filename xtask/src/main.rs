@@ -21,12 +21,15 @@ enum Bench {
     Repair(bench::Arguments),
     /// Spoil expected literals of passing tests, and see whether repair brings them back
     Literals(bench::literals::Arguments),
+    /// Trace and replay a whole suite, and see how exact and how costly that is
+    Replay(bench::engine::Arguments),
 }
 
 fn main() -> ExitCode {
     let done = match Task::parse() {
         Task::Bench(Bench::Repair(arguments)) => bench::run(&arguments),
         Task::Bench(Bench::Literals(arguments)) => bench::literals::run(&arguments),
+        Task::Bench(Bench::Replay(arguments)) => bench::engine::run(&arguments),
     };
     match done {
         Ok(()) => ExitCode::SUCCESS,

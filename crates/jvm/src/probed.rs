@@ -16,6 +16,13 @@ pub struct ClassBytes {
     pub bytes: Vec<u8>,
 }
 
+impl ClassBytes {
+    /// The binary name that its path stands for.
+    pub fn name(&self) -> String {
+        self.path.with_extension("").to_string_lossy().replace(['/', '\\'], ".")
+    }
+}
+
 /// The classes under `folder` in the order of their names, without those for other Java versions.
 pub fn read_classes(folder: &Path) -> io::Result<Vec<ClassBytes>> {
     let mut classes = Vec::new();

@@ -1,6 +1,7 @@
 //! What a replay found: the path with its conditions, the test's calls, and how far to trust them.
 
-use std::ops::Range;
+use std::fmt;
+use std::ops::{AddAssign, Range};
 use std::sync::Arc;
 
 use mendel_bytecode::MemberRef;
@@ -167,5 +168,26 @@ impl Run {
 impl Decision {
     pub fn depends_on_input(&self) -> bool {
         self.operands.iter().any(|side| side.deps.has_input())
+    }
+}
+
+impl fmt::Display for Cause {
+    fn fmt(&self, out: &mut fmt::Formatter<'_>) -> fmt::Result {
+        match self {
+            Self::Call(call) => write!(out, "{}.{}{}", call.owner, call.name, call.descriptor),
+            Self::Index => out.write_str("an array index"),
+            Self::Misfit => out.write_str("events that did not fit"),
+        }
+    }
+}
+
+impl AddAssign for Counts {
+    fn add_assign(&mut self, more: Self) {
+        self.events += more.events;
+        self.checks += more.checks;
+        self.symbolic_checks += more.symbolic_checks;
+        self.modelled_calls += more.modelled_calls;
+        self.opaque_calls += more.opaque_calls;
+        self.skipped_events += more.skipped_events;
     }
 }

@@ -4,6 +4,7 @@
 mod agreement;
 mod arguments;
 mod command;
+pub mod engine;
 mod history;
 mod layout;
 pub mod literals;

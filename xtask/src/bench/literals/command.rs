@@ -12,10 +12,11 @@ use mendel_repair::trial::{Request, Trial, try_groups};
 use mendel_repair::{Job, Options};
 
 use super::census::{Census, Suite};
-use super::copy::{self, Damage};
+use super::copy::Damage;
 use super::judge::{Grade, Row};
 use super::sample::{self, Drawn};
 use super::{Arguments, report};
+use crate::bench::history::export;
 
 struct Bench {
     settings: Settings,
@@ -60,7 +61,7 @@ impl Bench {
         let workers = Workers::new(Jdk::find()?, cache.clone(), Cancel::default(), jobs)?;
         workers.warm_up();
         let copy = folder.join("spoiled-copy");
-        copy::export(arguments, &copy)?;
+        export(&arguments.repository, &arguments.revision, &copy)?;
         Ok(Self {
             settings: arguments.layout.settings(&copy.join(&arguments.dir), None)?,
             cache,

@@ -10,20 +10,8 @@ use anyhow::{Context, Result};
 use fastrand::Rng;
 use mendel_java::source::SourceText;
 
-use super::Arguments;
 use super::sample::Drawn;
 use super::spoil::spoil;
-use crate::bench::history::{Git, Scratch};
-
-/// Writes the revision's files to `folder`, in the place of what an earlier run left there.
-pub fn export(arguments: &Arguments, folder: &Path) -> Result<()> {
-    let commit = Git(arguments.repository.clone()).commit(&arguments.revision)?;
-    if folder.exists() {
-        fs::remove_dir_all(folder)?;
-    }
-    Scratch::create(&arguments.repository, folder.into())?.check_out(&commit)?;
-    Ok(fs::remove_dir_all(folder.join(".git"))?)
-}
 
 /// A literal as it stands in the copy.
 pub struct Spoiled<'a> {
