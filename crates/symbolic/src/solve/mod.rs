@@ -8,7 +8,11 @@ mod query;
 mod rank;
 mod refute;
 mod slice;
+mod smt;
 mod solver;
+mod survey;
+#[cfg(test)]
+mod tests;
 
 pub use query::{Answer, Query, Why};
 pub use rank::relies_on_overflow;

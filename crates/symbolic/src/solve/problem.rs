@@ -6,7 +6,7 @@ use mendel_project::Cancel;
 use rustc_hash::FxHashSet;
 
 use super::query::Why;
-use crate::expr::{Assignment, Const, Expr, Exprs, InputId, Node, Op};
+use crate::expr::{Assignment, Const, Expr, Exprs, InputId, Op};
 
 /// When the work must stop.
 #[derive(Clone, Copy)]
@@ -58,6 +58,11 @@ impl<'a> Problem<'a> {
         self.limit.reached().is_some()
     }
 
+    /// Whether no free input reaches `expr`.
+    pub fn is_fixed(&self, expr: Expr) -> bool {
+        self.nodes.binary_search(&expr).is_err()
+    }
+
     pub fn value(&self, expr: Expr, changes: &Assignment) -> Option<Const> {
         if changes.is_empty() || !self.exprs.has_input(expr) {
             return Some(self.exprs.value(expr));
@@ -95,18 +100,6 @@ impl<'a> Problem<'a> {
         changes
     }
 
-    /// The inputs that could do alone, since every violated constraint has them.
-    pub fn suspects(&self) -> Vec<InputId> {
-        let mut suspects = self.free.clone();
-        for &constraint in &self.violated {
-            if !suspects.is_empty() {
-                let inputs = self.exprs.inputs_of(constraint);
-                suspects.retain(|suspect| inputs.binary_search(suspect).is_ok());
-            }
-        }
-        suspects
-    }
-
     pub fn focus(&self, inputs: &[InputId]) -> Focus {
         let mut nodes: FxHashSet<Expr> =
             inputs.iter().filter_map(|&input| self.exprs.input_expr(input)).collect();
@@ -123,41 +116,6 @@ impl<'a> Problem<'a> {
         let exprs = self.exprs;
         let parts = move |&node| exprs.as_application(node).map(|(op, args)| (node, op, args));
         self.nodes.iter().filter_map(parts)
-    }
-
-    /// An opaque node that a free input reaches, in a violated constraint if there is one.
-    pub fn obstacle(&self) -> Option<Expr> {
-        let is_obstacle = |node: &Expr| {
-            matches!(self.exprs.node(*node), Node::Opaque { .. })
-                && self.nodes.binary_search(node).is_ok()
-        };
-        let near = self.exprs.subexpressions(&self.violated);
-        near.iter().chain(&self.nodes).copied().find(is_obstacle)
-    }
-
-    /// What a reference could be: null, an object of the problem, or a new one of a class in it.
-    pub fn references(&self) -> Vec<Const> {
-        let mut known = vec![Const::NULL];
-        let mut classes = Vec::new();
-        for (_, op, args) in self.applications() {
-            for value in args.iter().filter(|_| matches!(op, Op::Eq | Op::InstanceOf)) {
-                match self.exprs.value(*value) {
-                    Const::Ref(Some(object)) => {
-                        classes.push(object.class.to_string());
-                        known.push(Const::Ref(Some(object)));
-                    }
-                    Const::Str(class) if op == Op::InstanceOf => classes.push(class.to_string()),
-                    _ => {}
-                }
-            }
-        }
-        classes.sort();
-        classes.dedup();
-        classes.push("java/lang/Object".into());
-        // Recorded identities count upwards, so these are nobody's.
-        let new = classes.into_iter().zip(0..).map(|(class, n)| Const::object(u64::MAX - n, class));
-        let mut seen = FxHashSet::default();
-        known.into_iter().chain(new).filter(|value| seen.insert(value.clone())).collect()
     }
 }
 

@@ -19,8 +19,9 @@ pub struct Query {
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub enum Answer {
     /// At least one, each checked by evaluation and each changing another set of inputs. Those
-    /// with the fewest changes come first, then those that rely on no new overflow, then those of
-    /// preferred inputs. If the constraints hold already, the one solution is empty.
+    /// with the fewest changes come first, then those of preferred inputs. They rely on an
+    /// overflow (see `relies_on_overflow`) only if no others were found.
+    /// If the constraints hold already, the one solution is empty.
     Solutions(Vec<Assignment>),
     /// It is proved that no values of the free inputs will do.
     Unsatisfiable,

@@ -38,12 +38,8 @@ pub fn by_ranges(problem: &Problem) -> bool {
 }
 
 impl Ranges<'_> {
-    fn is_fixed(&self, expr: Expr) -> bool {
-        self.problem.nodes.binary_search(&expr).is_err()
-    }
-
     fn range(&self, expr: Expr) -> Option<Range> {
-        if self.is_fixed(expr) && self.exprs.sort(expr) != Sort::Str {
+        if self.problem.is_fixed(expr) && self.exprs.sort(expr) != Sort::Str {
             let value = self.exprs.value(expr);
             return value.as_bool().map(i128::from).or(ordinal(&value)).map(|only| (only, only));
         }
@@ -123,13 +119,13 @@ impl Ranges<'_> {
 
     /// Whether the fixed parts of `template` do not fit into the fixed `text`, in their order.
     fn cannot_spell(&self, template: Expr, text: Expr) -> bool {
-        let text = self.is_fixed(text).then(|| self.exprs.value(text));
+        let text = self.problem.is_fixed(text).then(|| self.exprs.value(text));
         let Some(mut rest) = text.as_ref().and_then(Const::as_text).map(|text| &text[..]) else {
             return false;
         };
         let mut runs = vec![Vec::new()];
         for part in self.exprs.parts(template) {
-            match (self.is_fixed(part).then(|| self.exprs.value(part)), runs.last_mut()) {
+            match (self.problem.is_fixed(part).then(|| self.exprs.value(part)), runs.last_mut()) {
                 (Some(Const::Str(fixed)), Some(run)) => run.extend_from_slice(&fixed),
                 _ => runs.push(Vec::new()),
             }

@@ -5,18 +5,19 @@ use rustc_hash::FxHashSet;
 
 use super::problem::{Limit, Problem};
 use super::query::{Answer, Query, Why};
+use super::smt::{self, Driver};
 use super::{builtin, rank, refute, slice};
 use crate::expr::{Assignment, Const, Exprs, InputId};
 
 /// Keep one for many queries: it starts Z3 when first needed, and ends it when dropped.
 pub struct Solver {
-    z3: Option<Z3>,
+    z3: Option<Driver>,
     cancel: Cancel,
 }
 
 impl Solver {
     pub fn new(z3: Option<Z3>, cancel: Cancel) -> Self {
-        Self { z3, cancel }
+        Self { z3: z3.map(Driver::new), cancel }
     }
 
     pub fn solve(&mut self, exprs: &Exprs, query: &Query) -> Answer {
@@ -52,33 +53,36 @@ impl Solver {
         }
         let found = builtin::solve(problem, most);
         problem.limit = whole;
-        match found {
-            Some(solutions) if solutions.is_empty() => self.give_up(problem),
-            Some(solutions) => checked(problem, solutions),
-            None => Answer::Unsatisfiable,
-        }
-    }
-
-    fn give_up(&self, problem: &Problem) -> Answer {
-        let why = (problem.limit.reached().or(problem.obstacle().map(Why::Opaque)))
-            .unwrap_or(Why::TooHard);
-        Answer::Unknown { z3_would_help: self.z3.is_none() && why == Why::TooHard, why }
+        let found = match (found, &mut self.z3) {
+            (Some(none), Some(z3)) if none.is_empty() => z3.solve(problem, most),
+            (found, _) => Ok(found),
+        };
+        let why = match found.map(|found| found.map(|solutions| checked(problem, solutions))) {
+            Ok(None) => return Answer::Unsatisfiable,
+            Ok(Some(solutions)) if !solutions.is_empty() => return Answer::Solutions(solutions),
+            Ok(Some(_)) => whole.reached().or_else(|| problem.obstacle().map(Why::Opaque)),
+            Err(why) => Some(why),
+        };
+        let why = why.unwrap_or(Why::TooHard);
+        let is_stuck = matches!(why, Why::TooHard | Why::Opaque(_));
+        let z3_would_help = self.z3.is_none() && is_stuck && smt::could_help(problem);
+        Answer::Unknown { why, z3_would_help }
     }
 }
 
 /// Whichever stage found them, only solutions that evaluation confirms get out.
-fn checked(problem: &Problem, mut solutions: Vec<Assignment>) -> Answer {
+fn checked(problem: &Problem, mut solutions: Vec<Assignment>) -> Vec<Assignment> {
     let is_allowed = |(id, value): (&InputId, &Const)| {
         problem.free.contains(id) && problem.exprs.input(*id).domain.contains(value)
     };
     solutions.retain(|solution| solution.iter().all(is_allowed) && problem.holds(solution));
+    if solutions.iter().any(|solution| !problem.overflows(solution)) {
+        solutions.retain(|solution| !problem.overflows(solution));
+    }
     solutions.sort_by_cached_key(|solution| problem.rank(solution));
     let mut seen = FxHashSet::default();
     solutions.retain(|solution| seen.insert(solution.keys().copied().collect::<Vec<_>>()));
-    if solutions.is_empty() {
-        return Answer::Unknown { why: Why::TooHard, z3_would_help: false };
-    }
-    Answer::Solutions(solutions)
+    solutions
 }
 
 /// The best choice for every problem, and the ways to depart from it in one problem.

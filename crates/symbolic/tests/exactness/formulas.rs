@@ -5,7 +5,7 @@ use mendel_symbolic::expr::{
     CharClass, Const, Domain, Expr, Exprs, MathFn, Op, Padding, Rounding, Side, Sort,
 };
 
-use crate::samples::{pick, sample};
+use super::samples::{pick, sample};
 
 #[derive(Clone, Debug)]
 pub struct Signature {

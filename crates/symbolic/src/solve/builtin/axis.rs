@@ -7,6 +7,8 @@ use crate::solve::numbers::{at_least_scale, from_real, ordinal, real};
 
 /// How many decimals a decimal may gain.
 const EXTRA_DECIMALS: i32 = 6;
+/// Within these limits every value on an axis is also a finite `double`.
+const LARGEST_SCALE: u32 = 200;
 const LARGEST_UNSCALED: i128 = 1 << 100;
 
 #[derive(Clone, Copy)]
@@ -29,8 +31,9 @@ impl Axis {
             Const::Float(_) | Const::Double(_) => Self::Floating(input.sort),
             value => {
                 let (least, is_text) = (decimal(value)?.scale, input.sort == Sort::Str);
+                (least.unsigned_abs() <= LARGEST_SCALE).then_some(())?;
                 let extra = if is_text && least == 0 { 0 } else { EXTRA_DECIMALS };
-                Self::Decimal { least, finest: least.checked_add(extra)?, is_text }
+                Self::Decimal { least, finest: least + extra, is_text }
             }
         })
     }

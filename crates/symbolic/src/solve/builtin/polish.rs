@@ -85,7 +85,7 @@ impl Dial<'_> {
             (Axis::Integer(_), centre) => centre.or_else(|| self.nearer_to_the_old(here)),
             (Axis::Decimal { finest: 0, .. }, centre) => centre,
             (_, Some(centre)) => self.essentially(self.position(&centre)?, &focus).or(Some(centre)),
-            _ if self.is_rounded_anyway(&focus) => self.roundest(here),
+            _ if !self.is_fenced(&focus) || self.is_rounded_anyway(&focus) => self.roundest(here),
             _ => (self.middle(here).and_then(|middle| self.essentially(middle, &focus)))
                 .or_else(|| self.roundest(here)),
         }
@@ -99,6 +99,13 @@ impl Dial<'_> {
         let is_plain = |way: Assignment| !self.problem.overflows(&way);
         let nearer = edge(here, old, |position| self.at(position).is_some_and(is_plain));
         self.at(nearer).filter(|_| digits(nearer) < digits(here))
+    }
+
+    /// Whether two comparisons, and no equation, may be what holds the input in place.
+    fn is_fenced(&self, focus: &Focus) -> bool {
+        let moved = || self.problem.applications().filter(|(node, ..)| focus.moves(*node));
+        moved().filter(|(_, op, _)| matches!(op, Op::Lt | Op::Le)).count() >= 2
+            && !moved().any(|(node, op, _)| op == Op::Eq && self.problem.violated.contains(&node))
     }
 
     fn is_rounded_anyway(&self, focus: &Focus) -> bool {
@@ -176,6 +183,7 @@ fn magnitude(number: f64) -> i32 {
 }
 
 fn rounded(number: f64, places: i32) -> Option<f64> {
+    number.is_finite().then_some(())?;
     let text = match usize::try_from(places) {
         Ok(places) => format!("{number:.places$}"),
         Err(_) => format!("{number:.*e}", usize::try_from(magnitude(number) + places).ok()?),

@@ -10,6 +10,8 @@ use crate::solve::problem::{Focus, Problem};
 
 /// Anything deeper is left to the search for roots, which does not recurse.
 const DEEPEST: usize = 100;
+/// Beyond this size a few evaluations cost less than checking all that inversion proposes.
+const LARGE: u32 = 200;
 /// Shared subexpressions have exponentially many paths; this many steps are taken along them.
 const BASIC_FUEL: usize = 300;
 const FUEL_PER_INPUT: usize = 30;
@@ -45,19 +47,23 @@ impl<'a> Steer<'a> {
 
     /// Like `reach`, but a number that inversion misses is searched for.
     pub fn aim(&self, expr: Expr, target: &Const, base: &Assignment) -> Vec<Assignment> {
-        let mut ways = self.reach(expr, target, base);
-        if !is_number(target.sort()) || self.problem.exprs.as_input(expr).is_some() {
+        let (problem, is_single) = (self.problem, self.focus.only_input().is_some());
+        if !is_number(target.sort()) || problem.exprs.as_input(expr).is_some() {
+            return self.reach(expr, target, base);
+        }
+        let is_hit = |way: &Assignment| problem.value(expr, way).as_ref() == Some(target);
+        let sides = |way: &Assignment| Some((problem.value(expr, way)?, target.clone()));
+        if is_single && problem.exprs.size(expr) > LARGE {
+            let found = self.roots(expr, base, &sides);
+            let inverted = (!found.iter().any(is_hit)).then(|| self.reach(expr, target, base));
+            return [inverted.unwrap_or_default(), found].concat();
+        }
+        let ways = self.reach(expr, target, base);
+        if ways.iter().any(|way| is_hit(way) && !problem.overflows(way)) {
             return ways;
         }
-        let is_hit = |way: &Assignment| self.problem.value(expr, way).as_ref() == Some(target);
-        if !ways.iter().any(|way| is_hit(way) && !self.problem.overflows(way)) {
-            let sides = |way: &Assignment| Some((self.problem.value(expr, way)?, target.clone()));
-            let start =
-                ways.first().filter(|way| !is_hit(way) && self.focus.only_input().is_some());
-            let found = self.roots(expr, start.unwrap_or(base), &sides);
-            ways.splice(0..0, found);
-        }
-        ways
+        let near_miss = ways.first().filter(|way| is_single && !is_hit(way));
+        [self.roots(expr, near_miss.unwrap_or(base), &sides), ways].concat()
     }
 
     fn roots(&self, expr: Expr, start: &Assignment, sides: &roots::Sides) -> Vec<Assignment> {
@@ -146,9 +152,10 @@ impl<'a> Steer<'a> {
             changed.unwrap_or_else(|| problem.exprs.value(arg))
         };
         let values: Vec<Const> = args.iter().map(value).collect();
+        let is_entangled = args.iter().filter(|&&arg| self.focus.moves(arg)).count() > 1;
         let mut ways = Vec::new();
         for (index, &arg) in args.iter().enumerate().filter(|&(_, &arg)| self.focus.moves(arg)) {
-            let mut answers = Question { op, args: &values, index, target }.answers();
+            let mut answers = Question { op, args: &values, index, target, is_entangled }.answers();
             answers.truncate(MOST_ANSWERS);
             if values[index].sort() == Sort::Ref {
                 answers = problem.references();

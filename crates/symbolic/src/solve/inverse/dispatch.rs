@@ -10,6 +10,8 @@ pub struct Question<'a> {
     pub args: &'a [Const],
     pub index: usize,
     pub target: &'a Const,
+    /// The other arguments may follow, as the end of `s.substring(1, s.length())` does.
+    pub is_entangled: bool,
 }
 
 impl Question<'_> {
@@ -28,12 +30,13 @@ impl Question<'_> {
         self.op.evaluate(&args).as_ref() == Some(self.target)
     }
 
-    /// The guesses that are right. If none is, the nearest misses of a fraction, since rounding
-    /// further up may forgive them.
+    /// The guesses that are right. If none is, the misses that may come right: by a rounding
+    /// further up, or because the other arguments follow.
     pub fn answers(&self) -> Vec<Const> {
         let mut guesses = self.guesses().unwrap_or_default();
         guesses.dedup();
-        let may_miss = [self.old(), self.target].iter().all(|v| fractions::is_fraction(v));
+        let may_miss = [self.old(), self.target].iter().all(|v| fractions::is_fraction(v))
+            || self.is_entangled && self.old().sort() == Sort::Str;
         if !may_miss || guesses.iter().any(|guess| self.is_answered_by(guess)) {
             guesses.retain(|guess| self.is_answered_by(guess));
         }
