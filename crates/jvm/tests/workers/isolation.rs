@@ -34,6 +34,18 @@ fn a_fresh_loader_resets_statics_and_the_jvms_settings_are_restored() {
 }
 
 #[test]
+fn the_projects_classes_win_over_a_library_that_has_the_same() {
+    let class = |body: &str| format!("public class Twin {{ @Test public void a() {{ {body} }} }}");
+    for workers in jdks() {
+        let released = Suite::new(workers, JUNIT4, IMPORTS, &[&class("fail();")]);
+        let mut suite = Suite::new(workers, JUNIT4, IMPORTS, &[&class("")]);
+        suite.spec.run.classpath.push(released.classes.path().to_owned());
+        suite.spec.reloaded = vec![suite.classes.path().to_owned()];
+        suite.start().check(&["Twin"], &["Twin#a passed"]);
+    }
+}
+
+#[test]
 fn a_failures_message_arrives_unit_for_unit() {
     let class = r#"public class Odd { @Test public void a() { fail("\0\"é😀\ud800"); } }"#;
     let expected = JavaString("\0\"é😀".encode_utf16().chain([0xd800]).collect());

@@ -56,7 +56,7 @@ public final class Frameworks {
     for (int i = 0; i < urls.length; i++) {
       urls[i] = new File(classpath.get(i)).toURI().toURL();
     }
-    return new URLClassLoader(urls, ClassLoader.getSystemClassLoader());
+    return new FreshLoader(urls);
   }
 
   private Object adapter(ClassLoader adapters, String name) throws ReflectiveOperationException {
