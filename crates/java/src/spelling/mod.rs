@@ -4,6 +4,6 @@ mod number;
 mod string;
 mod text_block;
 
-pub use number::{float_like, integer_like, roundest_within};
+pub use number::{exponent_like, float_like, integer_like, roundest_within};
 pub use string::Escapes;
 pub use text_block::text_block_like;

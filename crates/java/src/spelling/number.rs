@@ -60,6 +60,12 @@ pub fn float_like(model: &str, printed: &str) -> String {
     format!("{sign}{}{point}{fraction}{suffix}", grouped_like(old_whole, whole))
 }
 
+/// A number as `BigDecimal` prints it, with its exponent in the case and with the sign of `model`'s.
+pub fn exponent_like(model: &str, printed: &str) -> String {
+    let text = if model.contains('e') { printed.replace('E', "e") } else { printed.into() };
+    if model.contains('+') { text } else { text.replace('+', "") }
+}
+
 /// The number with the fewest decimals, but no fewer than `places`, that is well within
 /// `tolerance` of `value`: `0.3` for `0.30000000000000004`.
 pub fn roundest_within(value: f64, tolerance: f64, places: usize) -> f64 {

@@ -64,7 +64,7 @@ impl Writer<'_> {
             (None, _) if model.is("TYPE_CAST") && value.as_float().is_some() => {
                 let inner = model.child("expression")?;
                 let cast = &text[..inner.span().start - model.span().start];
-                self.value_like(value, inner, None)
+                self.value_like(&unsigned_like(value, inner), inner, None)
                     .filter(|_| same_type)
                     .map(|number| format!("{cast}{number}"))
             }
@@ -242,4 +242,19 @@ fn special_float(class: &str, text: &str) -> Option<String> {
         _ => return None,
     };
     Some(format!("{class}.{constant}"))
+}
+
+/// A negative byte or short as the bits that a cast cuts it from, where the literal `model` is
+/// written so: `(byte) 0xFF`, not `(byte) -1`.
+fn unsigned_like(value: &Value, model: Node) -> Value {
+    let (number, span) = match *value {
+        Value::Byte { value } => (value, 1 << 8),
+        Value::Short { value } => (value, 1 << 16),
+        _ => return value.clone(),
+    };
+    let shows_bits = model.literal().and_then(Value::as_integer).is_some_and(|old| {
+        let is_decimal = !model.text().contains(['x', 'X', 'b', 'B']);
+        old >= if is_decimal { span / 2 } else { 0 }
+    });
+    Value::Int { value: if shows_bits { number.rem_euclid(span) } else { number } }
 }

@@ -32,6 +32,13 @@ impl<'a> Rewriter<'a> {
         let mut edits: Vec<(Fit, Node, Value, Value)> = Vec::new();
         for literal in nodes.iter().flat_map(|node| self.literals_behind(*node)) {
             let Some(value) = literal.signed_literal() else { continue };
+            // Which operand of a formula to change is for the solver to say.
+            let is_operand = literal.parent().is_some_and(|outer| {
+                literal.role().ends_with("Operand") && outer.type_name() != "java.lang.String"
+            });
+            if is_operand {
+                continue;
+            }
             let is_object = matches!(old, Value::Object(_));
             for (was, now) in &parts {
                 // The recorded value tells how Java widened the literal.

@@ -1,6 +1,7 @@
 //! Expected values that a call builds. The arguments that show in the difference are changed.
 
 use mendel_java::edit::Edit;
+use mendel_java::spelling::exponent_like;
 use mendel_java::syntax::Node;
 use mendel_java::value::Value;
 
@@ -75,6 +76,16 @@ impl<'a> Rewriter<'a> {
                 let now =
                     Value::parse(argument.type_name(), &new.to_text()?).or_else(|| as_text(new))?;
                 self.part(argument, &given, &now)
+            }
+            (.., Some(given))
+                if old.class().is_some_and(|it| it.binary == "java.math.BigDecimal") =>
+            {
+                let model = given.as_string()?.to_string();
+                self.part(
+                    argument,
+                    &given,
+                    &Value::string(&exponent_like(&model, &new.to_text()?.to_string())),
+                )
             }
             _ if old.size().is_some()
                 && old.as_string().is_none()
