@@ -2,6 +2,10 @@
 //! keeps values.
 
 mod formulas;
+#[allow(dead_code)]
+#[path = "../replay/harness.rs"]
+mod harness;
+mod models;
 mod operators;
 mod samples;
 mod simplification;
