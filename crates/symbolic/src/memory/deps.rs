@@ -29,7 +29,9 @@ impl Deps {
 
     const INPUT: u32 = 1;
     const MAIN: u32 = 2;
-    const FLAG_BITS: u32 = 2;
+    const VARIES: u32 = 4;
+    const FLAG_BITS: u32 = 3;
+    const FLAGS: u32 = (1 << Self::FLAG_BITS) - 1;
 
     pub fn is_empty(self) -> bool {
         self == Self::NONE
@@ -37,6 +39,12 @@ impl Deps {
 
     pub fn has_input(self) -> bool {
         self.0 & Self::INPUT != 0
+    }
+
+    /// Whether other inputs could change the value and leave the path as it is. If so, a value
+    /// without an expression has lost it; if not, it is a constant of the path.
+    pub fn may_vary(self) -> bool {
+        self.0 & Self::VARIES != 0
     }
 
     /// Whether it has a `Source::Call` or `Source::Main`.
@@ -63,15 +71,16 @@ pub struct Dependencies {
 
 impl Dependencies {
     pub fn of(&mut self, source: Source) -> Deps {
-        let flags = if matches!(source, Source::Input(_)) { Deps::INPUT } else { Deps::MAIN };
+        let is_input = matches!(source, Source::Input(_));
+        let flags = if is_input { Deps::INPUT | Deps::VARIES } else { Deps::MAIN };
         self.add(Set::One(source), None, flags)
     }
 
     pub fn union(&mut self, a: Deps, b: Deps) -> Deps {
         if self.plainly_contains(a, b) {
-            a
+            Deps(a.0 | b.0 & Deps::FLAGS)
         } else if self.plainly_contains(b, a) {
-            b
+            Deps(b.0 | a.0 & Deps::FLAGS)
         } else {
             self.add(Set::Union(a, b), self.loss(a).or(self.loss(b)), a.0 | b.0)
         }
@@ -104,9 +113,14 @@ impl Dependencies {
         self.get(deps)?.1
     }
 
+    /// The same set, for a value that guards have fixed, unless something was lost on the way.
+    pub fn settled(&self, deps: Deps) -> Deps {
+        if self.loss(deps).is_some() { deps } else { Deps(deps.0 & !Deps::VARIES) }
+    }
+
     /// The same set, having passed through `loss`. An earlier loss keeps the blame.
     pub(crate) fn through(&mut self, deps: Deps, loss: LossId) -> Deps {
-        if self.loss(deps).is_some() || !deps.has_input() {
+        if self.loss(deps).is_some() || !deps.may_vary() {
             return deps;
         }
         self.add(Set::Union(deps, Deps::NONE), Some(loss), deps.0)
@@ -117,14 +131,15 @@ impl Dependencies {
     }
 
     fn plainly_contains(&self, whole: Deps, part: Deps) -> bool {
+        let is_part = |set: &Deps| set.index() == part.index();
         part.is_empty()
-            || whole == part
-            || matches!(self.get(whole), Some((Set::Union(a, b), _)) if part == *a || part == *b)
+            || is_part(&whole)
+            || matches!(self.get(whole), Some((Set::Union(a, b), _)) if is_part(a) || is_part(b))
     }
 
     fn add(&mut self, set: Set, loss: Option<LossId>, flags: u32) -> Deps {
         self.sets.push((set, loss));
-        Deps((self.sets.len() as u32) << Deps::FLAG_BITS | flags & (Deps::INPUT | Deps::MAIN))
+        Deps((self.sets.len() as u32) << Deps::FLAG_BITS | flags & Deps::FLAGS)
     }
 }
 

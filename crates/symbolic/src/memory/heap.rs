@@ -79,6 +79,11 @@ impl Heap {
         }
     }
 
+    /// Whether what replay stored is what was then read. A model may have stored an equal string.
+    pub fn stands_for(&self, stored: Concrete, read: Concrete) -> bool {
+        stored == read || self.text(stored).is_some_and(|text| self.text(read) == Some(text))
+    }
+
     /// A reference as a constant of the sort `Ref`, whatever it refers to.
     pub fn identity(&self, concrete: Concrete) -> Option<Const> {
         match concrete {

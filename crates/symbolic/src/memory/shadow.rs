@@ -77,6 +77,16 @@ impl PartialEq for Concrete {
 }
 
 impl Shadow {
+    /// Whether it depends on an input in a way that is not known.
+    pub fn is_lost(self) -> bool {
+        self.expr.is_none() && self.deps.may_vary()
+    }
+
+    /// Whether it is the same for all inputs that take this path.
+    pub fn is_plain(self) -> bool {
+        self.expr.is_none() && !self.deps.may_vary()
+    }
+
     /// This value, depending on `deps` instead.
     pub fn with_deps(self, deps: Deps) -> Self {
         Self { deps, ..self }

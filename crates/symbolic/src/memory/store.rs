@@ -1,7 +1,17 @@
 //! The expressions, dependencies and heap of a run in progress, and the steps between them.
 
+use std::sync::{Arc, LazyLock};
+
+use mendel_bytecode::MemberRef;
+
 use super::{Concrete, Dependencies, Deps, Heap, ObjectId, Shadow};
 use crate::expr::{Expr, Exprs, Sort};
+
+/// Names the opaque node of a value that lost its expression without a call to blame.
+static UNKNOWN: LazyLock<Arc<MemberRef>> = LazyLock::new(|| {
+    let [owner, name, descriptor] = ["mendel", "unknown", "()V"].map(str::to_owned);
+    Arc::new(MemberRef { owner, name, descriptor })
+});
 
 #[derive(Debug, Default)]
 pub struct Memory {
@@ -21,6 +31,15 @@ impl Memory {
             Some(expr) => Some(expr),
             None => Some(self.exprs.constant(self.heap.value(shadow.concrete)?)),
         }
+    }
+
+    /// Like `content`, but a value that has lost its expression is an opaque result of `call`.
+    pub fn term(&mut self, value: Shadow, call: Option<&Arc<MemberRef>>) -> Option<Expr> {
+        if !value.is_lost() {
+            return self.content(value);
+        }
+        let recorded = self.heap.value(value.concrete)?;
+        Some(self.exprs.opaque(call.unwrap_or(&UNKNOWN).clone(), &[], recorded))
     }
 
     /// A shadow that keeps `expr` unless it has become a constant.

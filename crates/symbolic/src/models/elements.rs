@@ -69,12 +69,12 @@ impl Model<'_> {
             _ => self.elements(array)?,
         };
         let mut parts = Vec::new();
-        for run in units.chunk_by(|a, b| a.expr.is_none() && b.expr.is_none()) {
+        for run in units.chunk_by(|a, b| a.is_plain() && b.is_plain()) {
             run.iter().for_each(|unit| self.note(unit.deps));
             let plain = run.iter().map(|unit| unit.concrete.as_int().map(|unit| unit as u16));
-            parts.push(match run[0].expr {
-                Some(unit) => term!(self, FromChar(unit)),
-                None => term!(self, { plain.collect::<Option<Vec<u16>>>()? }),
+            parts.push(match run[0].is_plain() {
+                true => term!(self, { plain.collect::<Option<Vec<u16>>>()? }),
+                false => self.print(run[0], "C")?,
             });
         }
         self.memory.exprs.concat(parts)
@@ -97,7 +97,7 @@ impl Model<'_> {
         for (offset, &unit) in units.as_text()?.get(first..first + slots.len())?.iter().enumerate()
         {
             let expr = if is_plain { None } else { self.char_after(text, begin, offset) };
-            values.push(Some(self.memory.shadow(Concrete::Int(unit.into()), expr, self.read)));
+            values.push(Some(self.shadow(Concrete::Int(unit.into()), expr)));
         }
         self.store(array, slots.start, values);
         Some(())
@@ -116,7 +116,7 @@ impl Model<'_> {
         let (begin, length) = (term!(self, 0), term!(self, Length(text)));
         let count = self.memory.exprs.recorded_length(text)?;
         self.store_text(text, begin, array, 0..count)?;
-        let length = self.memory.shadow(Concrete::Int(count as i32), Some(length), self.read);
+        let length = self.shadow(Concrete::Int(count as i32), Some(length));
         self.memory.heap.set_array_length(array, length);
         Some(Modelled::default())
     }

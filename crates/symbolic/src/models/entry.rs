@@ -24,7 +24,9 @@ pub fn apply(call: &Call, memory: &mut Memory) -> Option<Modelled> {
             model.done()
         }
         (Outcome::Threw(_), None) => None,
-        _ if model.relies_on_state => answer.filter(|answer| agrees_with_record(answer, &model)),
+        _ if model.relies_on_state || model.has_guessed => {
+            answer.filter(|answer| agrees_with_record(answer, &model))
+        }
         // The model is wrong. Replay will report the guard that does not hold.
         (_, Some(requirement)) => {
             model.memory.guard(requirement);
@@ -43,7 +45,8 @@ pub fn text_of(
     memory: &mut Memory,
 ) -> Option<Modelled> {
     let mut model = Model::new(memory, callbacks, Outcome::Void);
-    let text = model.print(value, descriptor)?;
+    // There is no record of this text alone to check a guess against.
+    let text = model.print(value, descriptor).filter(|_| !model.has_guessed)?;
     model.gives(text)
 }
 
@@ -67,6 +70,7 @@ fn family_of(call: &Call, heap: &Heap) -> Option<Family> {
         _ if name == "getClass" => Some(objects::any_object),
         Some(State::Buffer(_) | State::BufferOf(_)) => Some(text::builder),
         Some(State::Reader(_)) => Some(text::reader),
+        Some(State::Joiner(_)) => Some(text::joiner),
         Some(State::Cursor(_)) => Some(collections::iterator),
         Some(State::EntryOf(..) | State::Pair(..)) => Some(collections::entry),
         Some(State::Cell(_)) => Some(holders::cell),

@@ -77,6 +77,21 @@ pub fn cell(m: &mut Model, method: &str, operands: &[Shadow]) -> Option<Modelled
             return m.passes(value);
         }
         ("orElseGet", _) if !is_empty => return m.passes(value),
+        ("orElseGet", _) => return m.passes(m.callbacks.last()?.result?),
+        ("map" | "filter" | "flatMap", _) if is_empty => return m.done(),
+        ("map", _) => {
+            return m
+                .callbacks
+                .last()?
+                .result
+                .and_then(|mapped| optional(m, "ofNullable(O)", &[mapped]));
+        }
+        ("filter", _) => {
+            let is_kept =
+                m.content(m.callbacks.last()?.result?).and_then(|it| m.pin_index(it))? != 0;
+            return if is_kept { m.done() } else { m.makes(State::Cell(Concrete::Null.into())) };
+        }
+        ("ifPresent", _) if is_empty || m.called_back(1) => return m.done(),
         ("isPresent", []) => return m.counts(!is_empty),
         ("isEmpty", []) => return m.counts(is_empty),
         ("equals", &[other]) => m.equal(this, other)?,
@@ -115,7 +130,7 @@ fn sum(m: &mut Model, a: Shadow, b: Shadow) -> Option<Shadow> {
     let b = m.op(Op::Convert(m.sort(a)), &[b])?;
     let sum = term!(m, Add(a, b));
     let value: Const = m.value(sum);
-    Some(m.memory.shadow(Concrete::of_primitive(&value)?, Some(sum), m.read))
+    Some(m.shadow(Concrete::of_primitive(&value)?, Some(sum)))
 }
 
 impl Model<'_> {

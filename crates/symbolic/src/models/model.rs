@@ -16,6 +16,8 @@ pub struct Model<'a> {
     pub broken: Option<Expr>,
     /// Whether it relied on the inside of an object, which code without probes may have changed.
     pub relies_on_state: bool,
+    /// Whether it took an enum constant to print its name, though `toString` may lack probes.
+    pub has_guessed: bool,
     /// How many containers deep it is looking.
     pub depth: u8,
 }
@@ -29,6 +31,7 @@ impl<'a> Model<'a> {
             read: Deps::NONE,
             broken: None,
             relies_on_state: false,
+            has_guessed: false,
             depth: 0,
         }
     }
@@ -41,9 +44,20 @@ impl<'a> Model<'a> {
         self.read = self.memory.deps.union(self.read, deps);
     }
 
-    /// `value`, depending also on what has been read.
+    /// What has been read, for a value that the guards fix.
+    pub fn settled(&self) -> Deps {
+        self.memory.deps.settled(self.read)
+    }
+
+    /// A value that the model has computed from what it has read.
+    pub fn shadow(&self, concrete: Concrete, expr: Option<Expr>) -> Shadow {
+        let value = self.memory.shadow(concrete, expr, self.read);
+        if value.expr.is_some() { value } else { value.with_deps(self.settled()) }
+    }
+
+    /// `value`, depending also on what was read to choose it.
     pub fn derived(&mut self, value: Shadow) -> Shadow {
-        value.with_deps(self.memory.deps.union(value.deps, self.read))
+        value.with_deps(self.memory.deps.union(value.deps, self.settled()))
     }
 
     /// The object whose inside the model is about to look at.
@@ -84,7 +98,7 @@ impl<'a> Model<'a> {
     pub fn content(&mut self, value: Shadow) -> Option<Expr> {
         self.free_reference(value).is_none().then_some(())?;
         self.note(value.deps);
-        self.memory.content(value).or_else(|| self.buffered_text(value))
+        self.memory.term(value, None).or_else(|| self.buffered_text(value))
     }
 
     pub fn is_null(&mut self, reference: Shadow) -> Option<bool> {
@@ -141,18 +155,25 @@ impl<'a> Model<'a> {
         self.callbacks.iter().find(is_it)?.result
     }
 
+    /// Whether a function that the call applied `times` times has probes, so that what it did to
+    /// its arguments has been followed.
+    pub fn called_back(&self, times: usize) -> bool {
+        self.callbacks.len() == times
+    }
+
     pub fn result(&self) -> Option<Concrete> {
         if let Outcome::Returned(result) = self.outcome { Some(result) } else { None }
     }
 
     /// The call's result is `expr`.
     pub fn gives(&mut self, expr: Expr) -> Option<Modelled> {
-        Some(Modelled { expr: Some(expr), deps: self.read })
+        let is_fixed = self.memory.exprs.as_constant(expr).is_some();
+        Some(Modelled { expr: Some(expr), deps: if is_fixed { self.settled() } else { self.read } })
     }
 
     /// The call has no result, or one that its guards settle.
     pub fn done(&mut self) -> Option<Modelled> {
-        Some(Modelled { expr: None, deps: self.read })
+        Some(Modelled { expr: None, deps: self.settled() })
     }
 
     /// The call's result is `value`, perhaps boxed. If it is not, the state was out of date.
@@ -160,7 +181,7 @@ impl<'a> Model<'a> {
         let (result, heap) = (self.result()?, &self.memory.heap);
         let is_boxed =
             !value.concrete.is_reference() && heap.value(result) == heap.value(value.concrete);
-        (result == value.concrete || is_boxed).then(|| self.derived(value).into())
+        (heap.stands_for(value.concrete, result) || is_boxed).then(|| self.derived(value).into())
     }
 
     /// The call's result is this count or flag, which its guards settle.

@@ -51,10 +51,6 @@ pub fn any_object(m: &mut Model, method: &str, operands: &[Shadow]) -> Option<Mo
     m.note(this.deps);
     let description = m.memory.heap.description(this.concrete.as_object()?);
     match (description, method, rest) {
-        // The class of a string or box does not depend on what it holds.
-        (_, "getClass()", []) if this.expr.is_some() && !this.deps.has_main() => {
-            Some(Modelled::default())
-        }
         (_, "getClass()", []) | (Description::Enum { .. }, "name()" | "ordinal()", []) => m.done(),
         (Description::Enum { .. } | Description::Class(_), "equals(O)", &[other]) => {
             m.equal(this, other).and_then(|equal| m.gives(equal))

@@ -3,7 +3,7 @@
 use std::collections::VecDeque;
 
 use super::collections::{Aspect, Cursor, Table};
-use super::text::{Buffer, Reader};
+use super::text::{Buffer, Joiner, Reader};
 use crate::memory::{Concrete, ObjectId, Shadow};
 
 #[derive(Clone, Debug)]
@@ -13,6 +13,7 @@ pub enum State {
     /// A `PrintWriter`, or the `StringBuffer` of a `StringWriter`.
     BufferOf(ObjectId),
     Reader(Reader),
+    Joiner(Joiner),
     /// A list or a deque.
     Sequence(VecDeque<Shadow>),
     /// A list that `Arrays.asList` made.
@@ -40,6 +41,7 @@ impl State {
         match self {
             Self::Buffer(buffer) => text(buffer.deps),
             Self::Reader(reader) => text(reader.deps),
+            Self::Joiner(joiner) => [&joiner.frame[..], &joiner.items].concat(),
             Self::Sequence(items) => items.iter().copied().collect(),
             Self::Table(table) => table.entries().flat_map(<[Shadow; 2]>::from).collect(),
             Self::BufferOf(id) | Self::ArrayView(id) | Self::View(id, _) | Self::EntryOf(id, _) => {
@@ -56,6 +58,7 @@ impl State {
         match self {
             Self::Sequence(items) => items.len(),
             Self::Table(table) => 2 * table.len(),
+            Self::Joiner(joiner) => joiner.frame.len() + joiner.items.len(),
             Self::Pair(..) => 2,
             _ => 1,
         }

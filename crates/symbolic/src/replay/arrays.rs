@@ -69,7 +69,12 @@ impl Machine<'_> {
     }
 
     fn element(&mut self, id: ObjectId, place: usize, recorded: Concrete) -> Shadow {
-        match self.memory.heap.last_stored(id, place) {
+        let heap = &self.memory.heap;
+        let as_read = |stored: Shadow| match heap.stands_for(stored.concrete, recorded) {
+            true => Shadow { concrete: recorded, ..stored },
+            false => stored,
+        };
+        match heap.last_stored(id, place).map(as_read) {
             // Main code may have filled a test's array through a model, which leaves no mark.
             Some(stored) if stored.concrete == recorded && self.is_in(Origin::Test) => {
                 stored.with_deps(self.memory.deps.union(stored.deps, self.memory.heap.taint(id)))

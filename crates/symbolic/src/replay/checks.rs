@@ -1,21 +1,11 @@
 //! Replay's check on itself, and its notes of the conditions that it assumes and of what it loses.
 
-use std::sync::{Arc, LazyLock};
-
-use mendel_bytecode::MemberRef;
-
 use super::machine::Machine;
 use crate::expr::{Const, Expr, Sort};
 use crate::memory::{Concrete, Deps, LossId, Memory, Shadow};
 use crate::run::{Cause, Decision, DecisionKind, Loss, Mismatch};
 
 const MOST_MISMATCHES: usize = 100;
-
-/// Names the opaque node of a value that lost its expression without a call to blame.
-static UNKNOWN: LazyLock<Arc<MemberRef>> = LazyLock::new(|| {
-    let [owner, name, descriptor] = ["mendel", "unknown", "()V"].map(str::to_owned);
-    Arc::new(MemberRef { owner, name, descriptor })
-});
 
 impl Machine<'_> {
     /// Compares a computed value and its expression with the record, which wins.
@@ -67,7 +57,7 @@ impl Machine<'_> {
 
     /// The same dependencies, blaming `cause` if they include an input.
     pub fn lose(&mut self, deps: Deps, cause: impl FnOnce() -> Cause) -> Deps {
-        if !deps.has_input() {
+        if !deps.may_vary() {
             return deps;
         }
         let loss = self.loss(cause());
@@ -77,16 +67,11 @@ impl Machine<'_> {
     /// A value as an operand of an expression. One that depends on an input in an unknown way is
     /// opaque, so that the result does not pass for exact.
     pub fn term(&mut self, value: Shadow) -> Option<Expr> {
-        if value.expr.is_some() || !value.deps.has_input() {
-            return self.memory.content(value);
-        }
         let loss = self.memory.deps.loss(value.deps).map(|id| &self.run.losses[id.0 as usize]);
-        let call = match loss {
-            Some(Loss { cause: Cause::Call(call), .. }) => call.clone(),
-            _ => UNKNOWN.clone(),
-        };
-        let recorded = self.memory.heap.value(value.concrete)?;
-        Some(self.memory.exprs.opaque(call, &[], recorded))
+        match loss {
+            Some(Loss { cause: Cause::Call(call), .. }) => self.memory.term(value, Some(call)),
+            _ => self.memory.term(value, None),
+        }
     }
 
     /// Adds a decision to the path. `condition` is in either sense; `held` tells what it must be.
@@ -99,7 +84,7 @@ impl Machine<'_> {
         let condition = condition.and_then(|(condition, held)| self.as_taken(condition, held));
         let is_of_interest = match condition {
             Some(condition) => self.memory.exprs.as_constant(condition).is_none(),
-            None => operands.iter().any(|side| side.deps.has_input()),
+            None => operands.iter().any(|side| side.deps.may_vary()),
         };
         if let Some(site) = is_of_interest.then(|| self.site()).flatten() {
             let crossing = self.current_crossing();
@@ -133,5 +118,5 @@ pub(super) fn alone(value: Shadow) -> [Shadow; 2] {
 
 /// Whether anything is known of these values beyond what they were.
 pub(super) fn is_tracked(values: &[Shadow]) -> bool {
-    values.iter().any(|value| value.expr.is_some() || value.deps.has_input())
+    values.iter().any(|value| value.expr.is_some() || value.deps.may_vary())
 }

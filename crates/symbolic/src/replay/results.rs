@@ -129,7 +129,7 @@ impl<'p> Machine<'p> {
     /// The result as an uninterpreted function of the operands that have a value.
     pub fn tag(&mut self, call: &Pending, result: Concrete, deps: Deps) -> Option<Expr> {
         let has_expr = call.operands.iter().any(|operand| operand.expr.is_some());
-        if !has_expr && !deps.has_input() && !self.options.tags_every_call {
+        if !has_expr && !deps.may_vary() && !self.options.tags_every_call {
             return None;
         }
         let arguments = call.operands.iter().skip(call.callee.is_constructor.into());

@@ -79,7 +79,7 @@ impl Machine<'_> {
         let deps = self.lose(deps, || Cause::Call(call.callee.member.clone()));
         let exprs = &mut self.memory.exprs;
         let known: Vec<Expr> = parts.iter().filter_map(|part| part.expr).collect();
-        let expr = match deps.has_input() {
+        let expr = match deps.may_vary() {
             true => exprs.opaque(call.callee.member.clone(), &known, text.into()),
             false => exprs.constant(text),
         };

@@ -84,7 +84,11 @@ fn check(case: &Case, run: &Run, values: &[Values]) -> Result<(), String> {
     let exact: Vec<usize> = (0..TRIALS).filter(|&index| is_exact(run, &trials[index])).collect();
     if exact.len() < if case.may_decline { TRIALS / 10 } else { TRIALS } {
         let example = (0..TRIALS).find(|index| !exact.contains(index)).map(|index| &values[index]);
-        return Err(format!("only {} runs stay exact, unlike {}", exact.len(), show(case, example)));
+        return Err(format!(
+            "only {} runs stay exact, unlike {}",
+            exact.len(),
+            show(case, example)
+        ));
     }
     let mut predictions = 0;
     for (from, to) in exact.iter().flat_map(|&from| (0..TRIALS).map(move |to| (from, to))) {
@@ -117,7 +121,9 @@ fn predict(run: &Run, trial: &Trial, index: usize, values: &Values) -> Option<Op
 
 fn is_exact(run: &Run, trial: &Trial) -> bool {
     let mut exprs = trial.conditions.iter().flatten().chain(&trial.result.expr);
-    run.deps.loss(trial.result.deps).is_none() && exprs.all(|&expr| !run.exprs.has_opaque(expr))
+    !trial.result.is_lost()
+        && !trial.conditions.contains(&None)
+        && exprs.all(|&expr| !run.exprs.has_opaque(expr))
 }
 
 /// Each input with its trial and the index of its variable.
@@ -132,7 +138,8 @@ fn inputs(run: &Run) -> impl Iterator<Item = (InputId, usize, usize)> {
 
 fn dependencies(run: &Run, trial: &Trial) -> String {
     let ids = run.deps.inputs([trial.result.deps]);
-    let used: BTreeSet<usize> = inputs(run).filter(|it| ids.contains(&it.0)).map(|it| it.2).collect();
+    let used: BTreeSet<usize> =
+        inputs(run).filter(|it| ids.contains(&it.0)).map(|it| it.2).collect();
     used.iter().map(|&index| VARIABLES[index].0).collect::<Vec<_>>().join(" ")
 }
 
@@ -141,7 +148,10 @@ fn trials(run: &Run) -> Vec<Trial> {
     let ends = run.crossings.iter().filter(|crossing| crossing.callee.name == "sink");
     ends.map(|end| {
         let path = &run.path[std::mem::replace(&mut start, end.decisions.end)..end.decisions.end];
-        Trial { conditions: path.iter().map(|it| it.condition).collect(), result: end.operands[0].value }
+        Trial {
+            conditions: path.iter().map(|it| it.condition).collect(),
+            result: end.operands[0].value,
+        }
     })
     .collect()
 }
@@ -169,10 +179,16 @@ fn values() -> Vec<Values> {
 fn cases() -> impl Iterator<Item = Case> {
     let lines = FILES.into_iter().flat_map(str::lines);
     lines.filter(|line| !line.is_empty() && !line.starts_with('#')).map(|line| {
-        let dated = line.split_once(": ").and_then(|(since, rest)| Some((since.parse().ok()?, rest)));
+        let dated =
+            line.split_once(": ").and_then(|(since, rest)| Some((since.parse().ok()?, rest)));
         let (since, line) = dated.unwrap_or((8, line));
         let (code, deps) = line.split_once(" <- ").map_or((line, None), |(a, b)| (a, Some(b)));
-        Case { code: code.trim_start_matches("~ "), since, may_decline: code.starts_with('~'), deps }
+        Case {
+            code: code.trim_start_matches("~ "),
+            since,
+            may_decline: code.starts_with('~'),
+            deps,
+        }
     })
 }
 
@@ -182,7 +198,8 @@ fn variables_of(case: &Case) -> impl Iterator<Item = usize> {
 }
 
 fn show(case: &Case, values: Option<&Values>) -> String {
-    let shown = variables_of(case).filter_map(|i| Some(format!("{}={}", VARIABLES[i].0, values?[i])));
+    let shown =
+        variables_of(case).filter_map(|i| Some(format!("{}={}", VARIABLES[i].0, values?[i])));
     shown.collect::<Vec<_>>().join(" ")
 }
 
@@ -195,8 +212,10 @@ fn source(cases: &[Case], values: &[Values]) -> String {
             parameters.push(format!("{java_type} {name}"));
             arguments.push(format!("of(i * {} + {index}, Untraced.{name}[i])", VARIABLES.len()));
         }
-        let (parameters, arguments, code) = (parameters.join(", "), arguments.join(", "), case.code);
-        let body = if code.starts_with('{') { code.to_owned() } else { format!("{{ return {code}; }}") };
+        let (parameters, arguments, code) =
+            (parameters.join(", "), arguments.join(", "), case.code);
+        let body =
+            if code.starts_with('{') { code.to_owned() } else { format!("{{ return {code}; }}") };
         let _ = writeln!(
             members,
             "static Object body{number}({parameters}) throws Exception {body}
@@ -204,7 +223,9 @@ fn source(cases: &[Case], values: &[Values]) -> String {
               try {{ Untraced.sink(body{number}({arguments})); }} catch (Exception x) {{ Untraced.sink(x); }} }} }}"
         );
     }
-    include_str!("calls/Calls.java").replace("// CASES", &members).replace("// VALUES", &tables(values))
+    include_str!("calls/Calls.java")
+        .replace("// CASES", &members)
+        .replace("// VALUES", &tables(values))
 }
 
 fn tables(values: &[Values]) -> String {

@@ -19,16 +19,18 @@ pub struct Cursor {
 }
 
 pub fn new(m: &mut Model, source: ObjectId, aspect: Aspect) -> Option<Modelled> {
+    let keys = keep_order(m, source)?;
+    m.makes(State::Cursor(Cursor { source, aspect, position: 0, keys, latest: None }))
+}
+
+/// Guards that a table is walked as it was, and gives its keys if their order is known.
+pub fn keep_order(m: &mut Model, source: ObjectId) -> Option<Option<Vec<Concrete>>> {
     let ordered = m.entries_in_order(source);
-    if ordered.is_none()
-        && let Some(table) = m.table(source)
-    {
-        // Other keys might come in another order.
+    if let Some(table) = m.table(source).filter(|_| ordered.is_none()) {
         let keys: Vec<_> = table.symbolic_keys().filter_map(|key| key.expr).collect();
         keys.into_iter().try_for_each(|key| m.pin(key).map(drop))?;
     }
-    let keys = ordered.map(|entries| entries.into_iter().map(|(key, _)| key.concrete).collect());
-    m.makes(State::Cursor(Cursor { source, aspect, position: 0, keys, latest: None }))
+    Some(ordered.map(|entries| entries.into_iter().map(|(key, _)| key.concrete).collect()))
 }
 
 pub fn iterator(m: &mut Model, method: &str, operands: &[Shadow]) -> Option<Modelled> {

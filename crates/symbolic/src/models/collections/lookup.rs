@@ -84,7 +84,7 @@ impl Model<'_> {
     fn equal_object(&mut self, object: ObjectId, key: Shadow) -> Option<Key> {
         match self.callback("hashCode", &[key]) {
             Some(hash) => drop(self.content(hash).and_then(|hash| self.pin(hash))?),
-            None if self.state(object).is_some() || self.memory.heap.taint(object).has_input() => {
+            None if self.state(object).is_some() || self.memory.heap.taint(object).may_vary() => {
                 return None;
             }
             None => {}

@@ -13,6 +13,13 @@ pub fn collection(m: &mut Model, method: &str, operands: &[Shadow]) -> Option<Mo
         ("isEmpty()" | "empty()", []) => return m.size(id).and_then(|size| m.counts(size == 0)),
         ("iterator()" | "listIterator()", []) => return iterators::new(m, id, aspect),
         ("toArray()" | "toArray([O)", _) => return to_array(m, this),
+        ("forEach(O)", _) => {
+            return m
+                .size(id)
+                .filter(|&size| m.called_back(size))
+                .and_then(|_| iterators::keep_order(m, id))
+                .and_then(|_| m.done());
+        }
         ("equals(O)", &[other]) => m.equal(this, other)?,
         ("hashCode()", []) => m.hash(this, "O")?,
         ("toString()", []) => m.print(this, "O")?,

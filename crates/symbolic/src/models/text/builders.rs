@@ -1,7 +1,7 @@
 //! `StringBuilder` and `StringBuffer`, and the writers that fill a buffer in memory.
 
 use super::format::LINE_SEPARATOR;
-use super::{Buffer, readers};
+use super::{Buffer, joiners, readers};
 use crate::call::{Modelled, Outcome};
 use crate::expr::Expr;
 use crate::memory::{Deps, ObjectId, Shadow};
@@ -20,24 +20,18 @@ pub fn constructors(class: &str) -> Option<Family> {
             let owner = m.buffer_owner(*operands.get(1)?)?;
             m.makes(State::BufferOf(owner))
         },
+        "util.StringJoiner" => joiners::new,
         "io.StringReader" | "io.BufferedReader" => readers::new,
         _ => return None,
     })
 }
 
 fn new(m: &mut Model, method: &str, operands: &[Shadow]) -> Option<Modelled> {
-    let made = m.makes(State::Buffer(Buffer::default()));
-    match (method, operands) {
-        ("<init>(T)", &[this, text]) => {
-            append(m, this.concrete.as_object()?, "append", "T", &[text])?
-        }
-        ("<init>(I)", &[_, capacity]) => {
-            let capacity = m.content(capacity)?;
-            require!(m, Le(0, capacity));
-        }
-        _ => {}
+    let made = m.makes(State::Buffer(Buffer::default()))?;
+    if let ("<init>(T)", &[this, text]) = (method, operands) {
+        append(m, this.concrete.as_object()?, "append", "T", &[text])?;
     }
-    made
+    Some(made)
 }
 
 pub fn builder(m: &mut Model, method: &str, operands: &[Shadow]) -> Option<Modelled> {
@@ -68,7 +62,7 @@ pub fn builder(m: &mut Model, method: &str, operands: &[Shadow]) -> Option<Model
 fn read(m: &mut Model, owner: ObjectId, method: &str, operands: &[Shadow]) -> Option<Modelled> {
     let is_plain = m.with_buffer(owner, |buffer, _| Some(buffer.is_plain()))?;
     let returned = matches!(m.outcome, Outcome::Returned(_));
-    if is_plain && returned && operands.iter().all(|operand| operand.expr.is_none()) {
+    if is_plain && returned && operands.iter().all(|operand| operand.is_plain()) {
         m.read_buffer(owner)?;
         operands.iter().for_each(|operand| m.note(operand.deps));
         return m.done();
@@ -78,7 +72,7 @@ fn read(m: &mut Model, owner: ObjectId, method: &str, operands: &[Shadow]) -> Op
 
 fn append(m: &mut Model, owner: ObjectId, name: &str, kinds: &str, args: &[Shadow]) -> Option<()> {
     m.read_buffer(owner)?;
-    let plain = args.first().filter(|it| it.expr.is_none() && kinds == "T");
+    let plain = args.first().filter(|it| it.is_plain() && kinds == "T");
     if let Some(units) = plain.and_then(|it| m.memory.heap.text(it.concrete)).cloned() {
         m.note(args[0].deps);
         m.with_buffer(owner, |buffer, _| {

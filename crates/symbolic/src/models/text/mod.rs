@@ -3,9 +3,11 @@
 mod buffer;
 mod builders;
 mod format;
+mod joiners;
 mod printing;
 mod readers;
 
 pub use buffer::Buffer;
 pub use builders::{builder, constructors};
+pub use joiners::{Joiner, joiner};
 pub use readers::{Reader, reader};

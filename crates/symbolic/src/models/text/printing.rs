@@ -25,11 +25,15 @@ impl Model<'_> {
                 let kind = primitive_of(self.class_of(value)?).unwrap_or("O");
                 self.content(value).and_then(|content| self.print_primitive(content, kind))
             }
-            // It may have a `toString` without probes, which the record will show.
+
             (Description::Enum { name, .. }, _) => {
                 let name = name.clone();
-                self.relies_on_state = true;
+                self.has_guessed = true;
                 Some(term!(self, { name }))
+            }
+            (_, Some(State::Joiner(joiner))) => {
+                let joiner = joiner.clone();
+                self.open(value).and_then(|_| self.print_joiner(&joiner))
             }
             (_, Some(_)) => self.nested(|m| m.print_container(value)),
             _ => None,

@@ -24,6 +24,9 @@ pub fn string(m: &mut Model, method: &str, operands: &[Shadow]) -> Option<Modell
         }
         (("toUpperCase", _), &[text, ..]) => change_case(m, Op::UpperCase, text)?,
         (("toLowerCase", _), &[text, ..]) => change_case(m, Op::LowerCase, text)?,
+        (("split", _), [text, regex, limit @ ..]) => {
+            return m.split(*text, *regex, limit.first().copied());
+        }
         (("toCharArray", _), &[text]) => return m.char_array_of(text),
         (("getChars", _), [text, rest @ ..]) => return m.get_chars(*text, rest),
         _ => return m.formula(method, operands, formula),
