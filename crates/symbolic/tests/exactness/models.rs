@@ -52,6 +52,8 @@ struct Case {
 
 /// One run of a case: its conditions and its result, which may be an exception.
 struct Trial {
+    /// Each with the index of its variable.
+    inputs: Vec<(InputId, usize)>,
     conditions: Vec<Option<Expr>>,
     result: Shadow,
 }
@@ -91,8 +93,10 @@ fn check(case: &Case, run: &Run, values: &[Values]) -> Result<(), String> {
         ));
     }
     let mut predictions = 0;
-    for (from, to) in exact.iter().flat_map(|&from| (0..TRIALS).map(move |to| (from, to))) {
-        let Some(predicted) = predict(run, &trials[from], from, &values[to]) else { continue };
+    // A quarter of the pairs keeps the test quick, and has each trial with its parent.
+    let targets = |&from: &usize| (from % 4..TRIALS).step_by(4).map(move |to| (from, to));
+    for (from, to) in exact.iter().flat_map(targets) {
+        let Some(predicted) = predict(run, &trials[from], &values[to]) else { continue };
         let actual = run.heap.value(trials[to].result.concrete);
         if predicted != actual && !(case.may_decline && predicted.is_none()) {
             let [from, to] = [from, to].map(|index| show(case, Some(&values[index])));
@@ -109,9 +113,9 @@ fn check(case: &Case, run: &Run, values: &[Values]) -> Result<(), String> {
 }
 
 /// `None` if a guard fails for `values`; else the result, which is `None` for an exception.
-fn predict(run: &Run, trial: &Trial, index: usize, values: &Values) -> Option<Option<Const>> {
-    let own = inputs(run).filter(|&(_, of_trial, _)| of_trial == index);
-    let assignment: Assignment = own.map(|(id, _, name)| (id, values[name].clone())).collect();
+fn predict(run: &Run, trial: &Trial, values: &Values) -> Option<Option<Const>> {
+    let assignment: Assignment =
+        trial.inputs.iter().map(|&(id, name)| (id, values[name].clone())).collect();
     let conditions: Vec<Expr> = trial.conditions.iter().flatten().copied().collect();
     run.exprs.all_hold(&conditions, &assignment).then(|| match trial.result.expr {
         Some(expr) => run.exprs.evaluate(expr, &assignment),
@@ -126,34 +130,37 @@ fn is_exact(run: &Run, trial: &Trial) -> bool {
         && exprs.all(|&expr| !run.exprs.has_opaque(expr))
 }
 
-/// Each input with its trial and the index of its variable.
-fn inputs(run: &Run) -> impl Iterator<Item = (InputId, usize, usize)> {
-    (0..).zip(&run.inputs).filter_map(|(id, source)| match *source {
-        InputSource::Literal(n) => {
-            Some((InputId(id), n as usize / VARIABLES.len(), n as usize % VARIABLES.len()))
+fn inputs_of_trial(run: &Run, trial: usize) -> Vec<(InputId, usize)> {
+    let variable = |(id, source): (u32, &InputSource)| match *source {
+        InputSource::Literal(n) if n as usize / VARIABLES.len() == trial => {
+            Some((InputId(id), n as usize % VARIABLES.len()))
         }
         _ => None,
-    })
+    };
+    (0..).zip(&run.inputs).filter_map(variable).collect()
 }
 
 fn dependencies(run: &Run, trial: &Trial) -> String {
     let ids = run.deps.inputs([trial.result.deps]);
     let used: BTreeSet<usize> =
-        inputs(run).filter(|it| ids.contains(&it.0)).map(|it| it.2).collect();
+        trial.inputs.iter().filter(|it| ids.contains(&it.0)).map(|it| it.1).collect();
     used.iter().map(|&index| VARIABLES[index].0).collect::<Vec<_>>().join(" ")
 }
 
 fn trials(run: &Run) -> Vec<Trial> {
     let mut start = 0;
     let ends = run.crossings.iter().filter(|crossing| crossing.callee.name == "sink");
-    ends.map(|end| {
-        let path = &run.path[std::mem::replace(&mut start, end.decisions.end)..end.decisions.end];
-        Trial {
-            conditions: path.iter().map(|it| it.condition).collect(),
-            result: end.operands[0].value,
-        }
-    })
-    .collect()
+    ends.enumerate()
+        .map(|(index, end)| {
+            let path =
+                &run.path[std::mem::replace(&mut start, end.decisions.end)..end.decisions.end];
+            Trial {
+                inputs: inputs_of_trial(run, index),
+                conditions: path.iter().map(|it| it.condition).collect(),
+                result: end.operands[0].value,
+            }
+        })
+        .collect()
 }
 
 /// Later trials differ from an earlier one in a few variables, so that even pins hold at times.

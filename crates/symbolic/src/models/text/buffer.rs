@@ -1,5 +1,6 @@
 //! The text in a builder or a writer.
 
+use crate::expr::Op::{Add, Length, Substring};
 use crate::expr::{Const, Expr, Exprs};
 use crate::memory::{Deps, ObjectId, Shadow};
 use crate::models::State;
@@ -8,6 +9,8 @@ use crate::models::model::Model;
 /// Plain text is kept apart from the expression, so that most builders never make one.
 #[derive(Clone, Debug, Default)]
 pub struct Buffer {
+    /// The text before a stretch that nobody recorded. The other fields hold what follows it.
+    before_gap: Option<Expr>,
     head: Option<Expr>,
     tail: Vec<u16>,
     pub deps: Deps,
@@ -15,7 +18,7 @@ pub struct Buffer {
 
 impl Buffer {
     pub fn is_plain(&self) -> bool {
-        self.head.is_none()
+        self.head.or(self.before_gap).is_none()
     }
 
     pub fn push_plain(&mut self, units: &[u16]) {
@@ -26,20 +29,44 @@ impl Buffer {
         if let Some(plain) = exprs.as_constant(text) {
             self.tail.extend(plain.as_text()?.iter());
         } else {
-            let before = self.text(exprs)?;
+            let before = self.text_after_gap(exprs)?;
             self.head = Some(exprs.concat([before, text])?);
             self.tail.clear();
         }
         Some(())
     }
 
+    /// Adds text that is unknown, but the same for all inputs.
+    pub fn push_gap(&mut self, exprs: &mut Exprs) -> Option<()> {
+        match self.before_gap {
+            None => self.before_gap = Some(self.text_after_gap(exprs)?),
+            Some(_) if self.head.is_some() => return None,
+            Some(_) => {}
+        }
+        (self.head, self.tail) = (None, Vec::new());
+        Some(())
+    }
+
+    /// Learns what the gap holds from the whole text.
+    pub fn close_gap(&mut self, whole: &[u16], exprs: &mut Exprs) -> Option<()> {
+        let Some(before) = self.before_gap.take() else { return Some(()) };
+        let after = self.text_after_gap(exprs)?;
+        let end = whole.len().checked_sub(exprs.recorded_length(after)?)?;
+        let gap = whole.get(exprs.recorded_length(before)?..end)?;
+        self.become_parts([before, exprs.constant(gap), after], exprs)
+    }
+
     pub fn text(&self, exprs: &mut Exprs) -> Option<Expr> {
+        self.text_after_gap(exprs).filter(|_| self.before_gap.is_none())
+    }
+
+    fn text_after_gap(&self, exprs: &mut Exprs) -> Option<Expr> {
         let tail = exprs.constant(self.tail.as_slice());
         exprs.concat(self.head.into_iter().chain([tail]))
     }
 
     pub fn length(&self, exprs: &mut Exprs) -> Option<Expr> {
-        use crate::expr::Op::{Add, Length};
+        self.before_gap.is_none().then_some(())?;
         let tail = exprs.constant(self.tail.len() as i32);
         let Some(head) = self.head else { return Some(tail) };
         let head = exprs.apply(Length, &[head])?;
@@ -48,7 +75,6 @@ impl Buffer {
 
     /// Replaces `begin..end`, which must be in range, by `new`.
     pub fn splice(&mut self, [begin, end, new]: [Expr; 3], exprs: &mut Exprs) -> Option<()> {
-        use crate::expr::Op::{Length, Substring};
         let constants = [begin, end, new].map(|expr| exprs.as_constant(expr));
         if let (None, [Some(&Const::Int(begin)), Some(&Const::Int(end)), Some(Const::Str(new))]) =
             (self.head, constants)
@@ -61,8 +87,12 @@ impl Buffer {
         let last = if is_to_the_end { end } else { exprs.apply(Length, &[text])? };
         let before = exprs.apply(Substring, &[text, zero, begin])?;
         let after = exprs.apply(Substring, &[text, end, last])?;
+        self.become_parts([before, new, after], exprs)
+    }
+
+    fn become_parts(&mut self, parts: [Expr; 3], exprs: &mut Exprs) -> Option<()> {
         (self.head, self.tail) = (None, Vec::new());
-        [before, new, after].into_iter().try_for_each(|part| self.push(part, exprs))
+        parts.into_iter().try_for_each(|part| self.push(part, exprs))
     }
 }
 

@@ -60,6 +60,11 @@ pub fn builder(m: &mut Model, method: &str, operands: &[Shadow]) -> Option<Model
 }
 
 fn read(m: &mut Model, owner: ObjectId, method: &str, operands: &[Shadow]) -> Option<Modelled> {
+    if let ("toString()", Some(whole)) =
+        (method, m.result().and_then(|it| m.memory.heap.text(it)).cloned())
+    {
+        m.with_buffer(owner, |buffer, exprs| buffer.close_gap(&whole, exprs))?;
+    }
     let is_plain = m.with_buffer(owner, |buffer, _| Some(buffer.is_plain()))?;
     let returned = matches!(m.outcome, Outcome::Returned(_));
     if is_plain && returned && operands.iter().all(|operand| operand.is_plain()) {
@@ -80,8 +85,10 @@ fn append(m: &mut Model, owner: ObjectId, name: &str, kinds: &str, args: &[Shado
             Some(())
         })?;
     } else if !args.is_empty() {
-        let text = text_to_add(m, name, kinds, args)?;
-        m.with_buffer(owner, |buffer, exprs| buffer.push(text, exprs))?;
+        match text_to_add(m, name, kinds, args) {
+            Some(text) => m.with_buffer(owner, |buffer, exprs| buffer.push(text, exprs))?,
+            None => append_unknown(m, owner, args)?,
+        }
     }
     let ending: Vec<u16> = LINE_SEPARATOR.encode_utf16().filter(|_| name == "println").collect();
     let deps = m.read;
@@ -90,6 +97,13 @@ fn append(m: &mut Model, owner: ObjectId, name: &str, kinds: &str, args: &[Shado
         buffer.deps = deps;
         Some(())
     })
+}
+
+fn append_unknown(m: &mut Model, owner: ObjectId, args: &[Shadow]) -> Option<()> {
+    let deps = m.memory.deep_deps(args);
+    (!deps.may_vary() && m.broken.is_none()).then_some(())?;
+    m.note(deps);
+    m.with_buffer(owner, Buffer::push_gap)
 }
 
 fn text_to_add(m: &mut Model, name: &str, kinds: &str, args: &[Shadow]) -> Option<Expr> {
