@@ -7,6 +7,7 @@ use std::path::PathBuf;
 use std::time::Duration;
 
 use clap::{Args, Parser, Subcommand, ValueEnum};
+use mendel_repair::Pointer;
 use serde::Deserialize;
 
 const GENERAL: &str = "General options";
@@ -65,6 +66,9 @@ pub struct RepairFlags {
     /// With --apply or --patch, take this test's repair even if it needs a choice (repeatable)
     #[arg(long, value_name = "TEST")]
     pub accept: Vec<String>,
+    /// In an expectation that holds this literal, change no other (repeatable)
+    #[arg(long, value_name = "FILE:LINE[:COLUMN]")]
+    pub literal: Vec<Pointer>,
     /// How long to search for one test's repair, such as 20s or 2m [default: 1m]
     #[arg(long, value_name = "DURATION", value_parser = duration)]
     pub budget: Option<Duration>,

@@ -88,7 +88,7 @@ fn repair_exit(error: &RepairError) -> Exit {
         RepairError::Project(error) => project_exit(error),
         RepairError::Jvm(error) => jvm_exit(error),
         RepairError::Base(cause) => repair_exit(cause),
-        RepairError::NoSuchTest { .. } => Exit::Usage,
+        RepairError::NoSuchTest { .. } | RepairError::NoSuchLiteral { .. } => Exit::Usage,
         RepairError::NoTests { .. }
         | RepairError::TestsDoNotCompile { .. }
         | RepairError::Io(_) => Exit::Project,

@@ -68,10 +68,14 @@ impl Options {
             z3: origins.paths(Vec::from_iter(common.z3), config.z3).pop(),
             repair: mendel_repair::Options {
                 tests: flags.tests,
+                literals: Vec::from_iter(
+                    flags.literal.into_iter().map(|at| at.seen_from(&origins.flags)),
+                ),
                 budget: flags.budget.or(config.budget).unwrap_or(defaults.budget),
                 test_time_limit: (flags.test_timeout.or(config.test_timeout))
                     .unwrap_or(defaults.test_time_limit),
                 table,
+                z3: None,
             },
             apply: flags.apply.or(config.apply),
             patch: patch.or(config.patch.map(|path| origins.config.join(path))),

@@ -73,6 +73,23 @@ impl<'a> Blame<'a> {
         stack: &[Frame],
         evidence: &str,
     ) -> Vec<MainChange> {
+        let ranked = self.ranked(recording, stack, evidence);
+        let best = ranked.first().map_or(0, |(score, _)| *score);
+        let close = ranked.into_iter().take_while(|(score, _)| score * 4 >= best * 3);
+        close.take(MOST_SHOWN).map(|(_, hunk)| hunk.change.clone()).collect()
+    }
+
+    /// Every change that a run went through or read, likeliest cause first.
+    pub fn reached(&self, recording: &Recording, stack: &[Frame]) -> Vec<&MainChange> {
+        self.ranked(recording, stack, "").into_iter().map(|(_, hunk)| &hunk.change).collect()
+    }
+
+    fn ranked(
+        &self,
+        recording: &Recording,
+        stack: &[Frame],
+        evidence: &str,
+    ) -> Vec<(usize, &Hunk)> {
         let on_stack =
             self.places(stack.iter().filter_map(|frame| Some((frame.class.as_str(), frame.line?))));
         let mut executed =
@@ -113,9 +130,7 @@ impl<'a> Blame<'a> {
             .filter(|(score, _)| *score > 0)
             .collect();
         ranked.sort_by_key(|(score, _)| std::cmp::Reverse(*score));
-        let best = ranked.first().map_or(0, |(score, _)| *score);
-        let close = ranked.into_iter().take_while(|(score, _)| score * 4 >= best * 3);
-        close.take(MOST_SHOWN).map(|(_, hunk)| hunk.change.clone()).collect()
+        ranked
     }
 
     /// The changes in `file` that remove or add a line on which `name` is declared.
@@ -234,7 +249,7 @@ fn code_by_line<'t>(path: &Path, text: &'t str) -> Vec<Vec<&'t str>> {
 }
 
 /// The words in lower case, with those in camel case split up.
-fn terms<'t>(words: impl Iterator<Item = &'t str>) -> HashSet<String> {
+pub fn terms<'t>(words: impl Iterator<Item = &'t str>) -> HashSet<String> {
     const COMMON: [&str; 8] = ["is", "get", "set", "new", "null", "to", "of", "error"];
     let parts = words.flat_map(|word| {
         let letters: Vec<char> = word.chars().collect();

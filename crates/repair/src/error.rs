@@ -26,6 +26,10 @@ pub enum RepairError {
     )]
     NoSuchTest { pattern: String },
     #[error(
+        "no test has a literal at {pointer}\nPoint --literal at a number, string, character or boolean in a test source."
+    )]
+    NoSuchLiteral { pointer: String },
+    #[error(
         "the tests of {module} cannot be compiled: {error}\nCheck that the project's own build gets as far as compiling them."
     )]
     TestsDoNotCompile { module: String, error: String },

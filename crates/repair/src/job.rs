@@ -4,13 +4,14 @@ use std::time::Duration;
 
 use mendel_java::assertions::Table;
 use mendel_jvm::Workers;
-use mendel_project::{Cache, Cancel, Progress, Project};
+use mendel_project::{Cache, Cancel, Progress, Project, Z3};
 
 use crate::error::{RepairError, Result};
 use crate::filter::Filter;
 use crate::lab::Side;
 use crate::module;
 use crate::old_side::OldSide;
+use crate::pointer::Pointer;
 use crate::result::Repairs;
 
 /// What a run is given. It starts no process and prints nothing by itself.
@@ -27,20 +28,26 @@ pub struct Job<'a> {
 pub struct Options {
     /// Patterns of the tests to look at; all if there are none.
     pub tests: Vec<String>,
+    /// Where an expectation holds one of these literals, no other is changed.
+    pub literals: Vec<Pointer>,
     /// For the search for one test's repair.
     pub budget: Duration,
     /// After this a test is stopped, and timed on the old code to tell slow from hung.
     pub test_time_limit: Duration,
     pub table: Table,
+    /// For what the built-in solver cannot do.
+    pub z3: Option<Z3>,
 }
 
 impl Default for Options {
     fn default() -> Self {
         Self {
             tests: Vec::new(),
+            literals: Vec::new(),
             budget: Duration::from_secs(60),
             test_time_limit: Duration::from_secs(20),
             table: Table::default(),
+            z3: None,
         }
     }
 }
@@ -57,6 +64,7 @@ fn run(job: &Job) -> Result<Repairs> {
     let build = job.project.new_side(job.cancel)?;
     job.progress.stage("Compiling");
     let new = Side::build(job, build)?;
+    job.options.literals.iter().try_for_each(|literal| literal.check(job.project.root(), &new))?;
     let filter = Filter::new(&job.options.tests);
     let mut repairs = Repairs::default();
     std::thread::scope(|scope| {

@@ -15,14 +15,17 @@ mod lab;
 mod module;
 mod old_side;
 pub use mendel_jvm::probed;
+mod pointer;
 mod proposal;
 pub mod result;
 mod scene;
 mod search;
 mod sharing;
 mod survey;
+mod symbolic;
 mod triage;
 pub mod trial;
 
 pub use error::RepairError;
 pub use job::{Job, Options, repair};
+pub use pointer::Pointer;

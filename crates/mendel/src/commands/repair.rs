@@ -6,6 +6,7 @@ use std::path::PathBuf;
 use std::{env, iter, mem};
 
 use mendel_java::patch::FileUpdate;
+use mendel_project::Z3;
 use mendel_repair::Job;
 use mendel_repair::result::{Repairs, Selection};
 use mendel_report::{Delivery, Detail, Paths, Report, Text};
@@ -80,6 +81,7 @@ fn find(options: &mut Options) -> Result<Found, Error> {
     let cancel = interrupt::listen();
     let meter = Meter::start(options.verbosity);
     let engine = Engine::start(options.settings.clone(), options.jobs, &cancel)?;
+    options.repair.z3 = Z3::optional(options.z3.as_deref(), &engine.cache, &cancel)?;
     let project = &engine.project;
     let base = project.base()?;
     if let Some(why) = &base.why {

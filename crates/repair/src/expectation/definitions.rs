@@ -1,13 +1,11 @@
 //! Follows a name back to where the test gives it its value: a declaration, an assignment,
 //! a helper's caller or a row of a table.
 
-use mendel_java::edit::Edit;
 use mendel_java::syntax::Node;
 use mendel_java::value::{TypeName, Value};
 
-use super::flow::Nature;
 use super::rewrite::Rewriter;
-use crate::proposal::{Proposal, intent};
+use crate::proposal::Proposal;
 
 impl<'a> Rewriter<'a> {
     /// Changes a variable where it is defined, or names another constant.
@@ -21,7 +19,7 @@ impl<'a> Rewriter<'a> {
             return Vec::new();
         }
         if self.feeds_code(declaration) {
-            return self.offset(name, old, new).into_iter().collect();
+            return Vec::new();
         }
         let mut found: Vec<Proposal> =
             self.filled(name, declaration, old, new).into_iter().collect();
@@ -32,24 +30,6 @@ impl<'a> Rewriter<'a> {
             }
         }
         found
-    }
-
-    /// `amount` becomes `amount + 5`, which keeps the tie to an input that must not change.
-    fn offset(self, name: Node<'a>, old: &Value, new: &Value) -> Option<Proposal> {
-        let difference = new.as_integer()?.checked_sub(old.as_integer()?)?;
-        let stands_alone =
-            matches!(name.role(), "arguments" | "initializer") && !self.varies_by_call(name);
-        let sign = if difference < 0 { '-' } else { '+' };
-        let edit = Edit::insert(name.span().end, format!(" {sign} {}", difference.unsigned_abs()));
-        let patch = self
-            .scene
-            .writer(name)
-            .patch([edit])
-            .filter(|_| stands_alone && self.nature(name) == Nature::Written)?;
-        Some(
-            Proposal::new(patch, intent::LOOSENED)
-                .described(format!(", and leaves `{}` as it is", name.name())),
-        )
     }
 
     /// The expressions that may have given the variable `name` its value, likeliest first.

@@ -23,4 +23,6 @@ mod tables;
 
 pub use accessors::assertions_on;
 pub use checks::{definitions_behind, for_class, for_expected_message, proposals};
+pub use flow::Nature;
 pub use refusal::why_none;
+pub use rewrite::Rewriter;

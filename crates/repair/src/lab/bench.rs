@@ -16,9 +16,10 @@ use mendel_project::Module;
 use walkdir::WalkDir;
 
 use super::side::Side;
+use super::trace::TracedLab;
 use crate::error::Result;
 use crate::job::Job;
-use crate::probed;
+use crate::probed::{self, ClassBytes};
 
 pub struct Lab<'a> {
     pub job: &'a Job<'a>,
@@ -29,7 +30,10 @@ pub struct Lab<'a> {
     /// Test resources that take the place of the module's own.
     pub foreign_resources: Option<PathBuf>,
     pub(super) runner: RefCell<Option<Runner>>,
+    /// A second JVM, whose assertion libraries have trace probes.
+    pub(super) tracing_runner: RefCell<Option<Runner>>,
     pub(super) probed_main: OnceCell<PathBuf>,
+    pub(super) traced: OnceCell<TracedLab>,
     /// For each test source, the others that it names a class of.
     mentions: OnceCell<HashMap<PathBuf, Vec<PathBuf>>>,
 }
@@ -43,7 +47,9 @@ impl<'a> Lab<'a> {
             sources: RefCell::new(sources),
             foreign_resources: None,
             runner: RefCell::default(),
+            tracing_runner: RefCell::default(),
             probed_main: OnceCell::new(),
+            traced: OnceCell::new(),
             mentions: OnceCell::new(),
         }
     }
@@ -82,23 +88,26 @@ impl<'a> Lab<'a> {
             .unwrap_or(self.job.workers.jdk().major)
     }
 
+    /// The main classes of all the modules that the tests run with.
+    pub(super) fn main_classes(&self) -> impl Iterator<Item = &'a ClassBytes> {
+        let classpath = &self.module.test_run.classpath;
+        let modules = self.side.build.modules.iter().zip(&self.side.classes);
+        let used = modules.filter(|(module, _)| classpath.contains(&module.main_output));
+        used.flat_map(|(_, classes)| classes)
+    }
+
     /// Gives main code its probes. Only classes that differ from `old` have their lines traced.
     pub fn probe_main(&self, old: &Side) -> Result<()> {
         let unchanged: HashSet<&[u8]> =
             old.classes.iter().flatten().map(|class| class.bytes.as_slice()).collect();
-        let modules = self.side.build.modules.iter().zip(&self.side.classes);
-        let used = modules
-            .filter(|(module, _)| self.module.test_run.classpath.contains(&module.main_output));
         let probes = |bytes: &[u8]| Probes {
             ambient: true,
             exits: true,
             lines: !unchanged.contains(bytes),
             ..Probes::default()
         };
-        let classes: Vec<_> = used
-            .flat_map(|(_, classes)| classes)
-            .map(|class| (class, probes(&class.bytes)))
-            .collect();
+        let classes: Vec<_> =
+            self.main_classes().map(|class| (class, probes(&class.bytes))).collect();
         let folder = probed::cached(self.job.cache, &classes)?;
         self.probed_main.get_or_init(|| folder);
         Ok(())

@@ -7,6 +7,7 @@ mod log;
 mod lookup;
 mod run;
 mod side;
+mod trace;
 mod version;
 
 pub use bench::Lab;

@@ -1,5 +1,6 @@
 //! Running tests of a version: cheaply, in a fresh class loader of a warm JVM, or in a new JVM.
 
+use std::cell::RefCell;
 use std::fs;
 use std::path::{Path, PathBuf};
 use std::time::{Duration, Instant};
@@ -7,6 +8,7 @@ use std::time::{Duration, Instant};
 use mendel_java::patch::is_java;
 use mendel_java::recording::Watch;
 use mendel_jvm::{RunRequest, Runner, RunnerSpec, Selector, TestId, TestResult, Verdict};
+use mendel_project::TestRun;
 
 use super::bench::Lab;
 use super::version::Version;
@@ -78,7 +80,7 @@ impl Version<'_> {
         )
     }
 
-    fn execute(
+    pub(super) fn execute(
         &self,
         mut folders: Vec<PathBuf>,
         selectors: &[Selector],
@@ -92,6 +94,7 @@ impl Version<'_> {
         }
         folders.extend(lab.foreign_resources.clone());
         let _resources = self.write_resources()?;
+        let traces = watch.trace;
         let mut request = RunRequest {
             classpath: Vec::new(),
             selectors: selectors.to_vec(),
@@ -100,7 +103,7 @@ impl Version<'_> {
             watch,
         };
         if in_new_jvm {
-            let mut run = lab.module.test_run.clone();
+            let mut run = lab.test_run(traces)?;
             run.classpath.splice(..0, folders);
             return Ok(lab
                 .job
@@ -109,13 +112,13 @@ impl Version<'_> {
                 .run(&request, &mut |_| {})?);
         }
         request.classpath = [folders, lab.own_folders()].concat();
-        let mut runner = lab.take_runner()?;
+        let mut runner = lab.take_runner(traces)?;
         let started = Instant::now();
         let results = runner.run(&request, &mut |_| {})?;
         tracing::debug!(tests = results.len(), took = ?started.elapsed(), "ran");
         // A test that its framework timed out may still be running in there.
         let timed_out = |result: &TestResult| matches!(&result.verdict, Verdict::Failed(thrown) if crate::triage::is_timeout(thrown));
-        lab.runner.replace(Some(runner).filter(|_| !results.iter().any(timed_out)));
+        lab.warm_runner(traces).replace(Some(runner).filter(|_| !results.iter().any(timed_out)));
         Ok(results)
     }
 
@@ -141,18 +144,28 @@ impl Version<'_> {
 impl Lab<'_> {
     /// Starts the warm JVM, so that it is ready when the first test is to be rerun.
     pub fn warm_up(&self) -> Result<()> {
-        self.runner.replace(Some(self.take_runner()?));
+        self.runner.replace(Some(self.take_runner(false)?));
         Ok(())
     }
 
-    fn take_runner(&self) -> Result<Runner> {
-        let start = || {
-            self.job.workers.runner(&RunnerSpec {
-                run: self.module.test_run.clone(),
-                reloaded: self.own_folders(),
-            })
-        };
-        Ok(self.runner.take().map_or_else(start, Ok)?)
+    fn warm_runner(&self, traces: bool) -> &RefCell<Option<Runner>> {
+        if traces { &self.tracing_runner } else { &self.runner }
+    }
+
+    fn take_runner(&self, traces: bool) -> Result<Runner> {
+        if let Some(runner) = self.warm_runner(traces).take() {
+            return Ok(runner);
+        }
+        let spec = RunnerSpec { run: self.test_run(traces)?, reloaded: self.own_folders() };
+        Ok(self.job.workers.runner(&spec)?)
+    }
+
+    fn test_run(&self, traces: bool) -> Result<TestRun> {
+        let mut run = self.module.test_run.clone();
+        if traces {
+            run.classpath.clone_from(&self.traced()?.classpath);
+        }
+        Ok(run)
     }
 
     /// The entries of the class path that hold the project's own classes and resources.

@@ -15,6 +15,7 @@ use tempfile::TempDir;
 use super::bench::Lab;
 use super::compile::Stub;
 use super::side::source_of;
+use super::trace::Traceable;
 use crate::error::Result;
 use crate::probed::{self, ClassBytes, read_classes};
 
@@ -31,6 +32,7 @@ pub struct Version<'a> {
     pub(super) folder: PathBuf,
     classes: BTreeMap<String, Class>,
     probed: OnceCell<PathBuf>,
+    pub(super) traceable: OnceCell<Traceable>,
     /// Holds a draft's classes for as long as it lives.
     scratch: Option<TempDir>,
 }
@@ -74,6 +76,7 @@ impl<'a> Version<'a> {
             folder,
             classes,
             probed: OnceCell::new(),
+            traceable: OnceCell::new(),
             scratch: None,
         })
     }
@@ -144,17 +147,27 @@ impl<'a> Version<'a> {
         if let Some(folder) = self.probed.get() {
             return Ok(folder.clone());
         }
-        let classes: Vec<_> =
-            self.classes.values().map(|class| (&class.content, TEST_PROBES)).collect();
-        let folder = match &self.scratch {
-            Some(scratch) => {
-                let folder = scratch.path().join("probed");
-                std::fs::create_dir_all(&folder)?;
-                probed::write(&folder, &classes)?;
-                folder
-            }
-            None => probed::cached(self.lab.job.cache, &classes)?,
-        };
+        let classes: Vec<_> = self.class_files().map(|class| (class, TEST_PROBES)).collect();
+        let folder = self.store("probed", &classes)?;
         Ok(self.probed.get_or_init(|| folder).clone())
+    }
+
+    pub(super) fn class_files(&self) -> impl Iterator<Item = &ClassBytes> {
+        self.classes.values().map(|class| &class.content)
+    }
+
+    /// Writes probed classes: a root's into the cache, and a draft's under `name` beside it.
+    pub(super) fn store(
+        &self,
+        name: &str,
+        classes: &[(&ClassBytes, Probes)],
+    ) -> std::io::Result<PathBuf> {
+        let Some(scratch) = &self.scratch else {
+            return probed::cached(self.lab.job.cache, classes);
+        };
+        let folder = scratch.path().join(name);
+        std::fs::create_dir_all(&folder)?;
+        probed::write(&folder, classes)?;
+        Ok(folder)
     }
 }

@@ -6,13 +6,16 @@ use std::time::Instant;
 use mendel_java::patch::Patch;
 use mendel_jvm::TestResult;
 
+use super::direct::is_direct;
 use super::harvest::{End, Harvest, Step};
 use crate::blame::Blame;
 use crate::error::Result;
 use crate::lab::{Subject, Version, failure_of};
+use crate::proposal::Proposal;
 use crate::result::Outcome;
 use crate::scene::Halt;
 use crate::survey::Survey;
+use crate::symbolic::Solved;
 use crate::triage::{Diagnosis, Finding, Standing, UserEdits};
 
 const MOST_CANDIDATES: usize = 3;
@@ -29,6 +32,15 @@ pub struct Search<'a> {
     /// The repairs of other tests so far, which this one must not contradict.
     pub accepted: &'a Patch,
     pub deadline: Instant,
+}
+
+/// A version in which the test fails, and the steps that led to it.
+#[derive(Clone, Copy)]
+struct Failing<'f> {
+    version: &'f Version<'f>,
+    results: &'f [TestResult],
+    steps: &'f [Step],
+    diagnosis: &'f Diagnosis,
 }
 
 impl Search<'_> {
@@ -59,15 +71,54 @@ impl Search<'_> {
             return self.accept(version, results, steps, harvest);
         };
         let diagnosis = Diagnosis::of_run(version, self.blame, failure);
-        let proposals = match self.propose(version, failure)? {
-            Ok(proposals) => proposals,
+        let mut suggested = match self.propose(version, failure)? {
+            Ok(suggested) => suggested,
             Err(finding) => {
                 let diagnosis = finding.diagnosis.clone().unwrap_or(diagnosis);
                 return Ok(harvest.block(finding.about(diagnosis)));
             }
         };
-        let mut has_found = false;
+        let failing = Failing { version, results, steps, diagnosis: &diagnosis };
+        let direct = suggested.proposals.extract_if(.., |proposal| is_direct(version, proposal));
+        let direct = direct.collect();
+        let mut end = self.try_each(&failing, direct, End::Rejected, harvest)?;
+        let solved = match end == End::Rejected && suggested.is_about_a_value {
+            true => self.solve(version, failure)?,
+            false => Solved::default(),
+        };
+        let (remark, is_named_by_user) = (solved.remark, solved.is_named_by_user);
+        let proposals = solved.joined_with(suggested.proposals);
+        let is_in_vain = proposals.is_empty();
+        if end != End::Blocked {
+            end = self.try_each(&failing, proposals, end, harvest)?;
+        }
+        let reason = match suggested.why_none.as_str() {
+            _ if is_named_by_user => {
+                "no value of the literal that --literal names makes the assertion hold without changing an input"
+            }
+            "" => "no edit of the expectation makes the assertion hold",
+            why => why,
+        };
+        let reason = Vec::from_iter([reason].into_iter().chain(remark)).join("; ");
+        let finding = Finding::new(Outcome::Unrepaired, reason).about(diagnosis);
+        if is_in_vain && !suggested.why_none.is_empty() {
+            return Ok(harvest.block(finding));
+        }
+        harvest.note(steps.len(), finding);
+        Ok(end)
+    }
+
+    /// Goes on from `end`, which is what earlier proposals for this failure came to.
+    fn try_each(
+        &self,
+        failing: &Failing,
+        proposals: Vec<Proposal>,
+        mut end: End,
+        harvest: &mut Harvest,
+    ) -> Result<End, Halt> {
+        let Failing { version, results, steps, diagnosis } = *failing;
         for proposal in proposals {
+            let has_found = end == End::Found;
             if has_found
                 && (proposal.is_fallback
                     || !steps.is_empty()
@@ -85,16 +136,11 @@ impl Search<'_> {
             tracing::debug!(test = self.subject.id.method, proposal.summary, "trying");
             let step = Step { proposal, diagnosis: diagnosis.clone() };
             match self.attempt(version, results, steps, step, harvest)? {
-                End::Found => has_found = true,
+                End::Found => end = End::Found,
                 End::Blocked if !has_found => return Ok(End::Blocked),
                 End::Blocked | End::Rejected => {}
             }
         }
-        let finding = Finding::new(
-            Outcome::Unrepaired,
-            "no edit of the expectation makes the assertion hold",
-        );
-        harvest.note(steps.len(), finding.about(diagnosis));
-        Ok(if has_found { End::Found } else { End::Rejected })
+        Ok(end)
     }
 }

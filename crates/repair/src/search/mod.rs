@@ -2,6 +2,7 @@
 
 mod accept;
 mod attempt;
+mod direct;
 mod explore;
 mod harvest;
 mod propose;

@@ -7,9 +7,19 @@ use crate::lab::Version;
 use crate::proposal::Proposal;
 use crate::result::Outcome;
 use crate::scene::{Halt, Scene};
+use crate::symbolic::{self, Solved};
 use crate::triage::{Diagnosis, Finding, Standing, headline};
 use crate::{exception, expectation};
 use mendel_jvm::{TestResult, Verdict};
+
+/// What the recorded values suggest for one failure.
+pub(super) struct Suggested {
+    pub proposals: Vec<Proposal>,
+    /// Whether it is an expected value that is at fault, rather than an exception.
+    pub is_about_a_value: bool,
+    /// What to say if no strategy has a proposal.
+    pub why_none: String,
+}
 
 impl Search<'_> {
     /// The edits to try for a failure, or else why it must not or cannot be repaired.
@@ -17,7 +27,7 @@ impl Search<'_> {
         &self,
         version: &Version,
         failure: &TestResult,
-    ) -> Result<Result<Vec<Proposal>, Finding>, Halt> {
+    ) -> Result<Result<Suggested, Finding>, Halt> {
         let stop = |outcome, reason: &str| Ok(Err(Finding::new(outcome, reason)));
         let thrown = match &failure.verdict {
             _ if !failure.recording.stubs.is_empty() => {
@@ -50,14 +60,22 @@ impl Search<'_> {
             )
             .about(diagnosis)));
         }
-        let proposals = match exception::proposals(&scene)? {
-            Some(proposals) => proposals,
-            None => expectation::proposals(&scene)?,
+        let (proposals, is_about_a_value) = match exception::proposals(&scene)? {
+            Some(proposals) => (proposals, false),
+            None => (expectation::proposals(&scene)?, true),
         };
-        if proposals.is_empty() {
-            return stop(Outcome::Unrepaired, &expectation::why_none(&scene, raised));
-        }
-        Ok(Ok(proposals))
+        let why_none = match proposals.is_empty() {
+            true => expectation::why_none(&scene, raised),
+            false => String::new(),
+        };
+        Ok(Ok(Suggested { proposals, is_about_a_value, why_none }))
+    }
+
+    /// The edits that the symbolic engine finds for a failed comparison.
+    pub(super) fn solve(&self, version: &Version, failure: &TestResult) -> Result<Solved> {
+        let Verdict::Failed(thrown) = &failure.verdict else { return Ok(Solved::default()) };
+        let scene = Scene::new(version, self.subject, failure, thrown);
+        symbolic::solve(&scene, self.blame, self.deadline)
     }
 
     /// Whether the failure is one that the user's own edit of the test asks for.

@@ -34,6 +34,19 @@ fn a_literal_is_found_behind_builders_helpers_and_nested_objects() {
 }
 
 #[test]
+fn formulas_are_solved_for_the_literal_that_changed() {
+    Fixture::new("formulas", LIBRARIES, 17).check();
+}
+
+#[test]
+fn only_the_literal_that_the_user_names_is_changed() {
+    let mut fixture = Fixture::new("pointed", JUNIT4, 8);
+    let pointers = ["TaxiTest.java:10:22", "p/TaxiTest.java:14"];
+    fixture.options.literals = pointers.map(|pointer| pointer.parse().unwrap()).into();
+    fixture.check();
+}
+
+#[test]
 fn assertj_hamcrest_and_truth_are_understood() {
     Fixture::new("libraries", LIBRARIES, 11).check();
 }

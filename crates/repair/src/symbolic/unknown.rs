@@ -1,0 +1,106 @@
+//! What the solver may choose a value for, and the edit that writes its choice into the test.
+
+use mendel_java::edit::Edit;
+use mendel_java::syntax::Node;
+use mendel_java::value::Value;
+
+use crate::expectation::Rewriter;
+use crate::proposal::{Proposal, intent};
+use crate::scene::Scene;
+
+#[derive(Clone, Debug)]
+pub struct Unknown<'a> {
+    pub node: Node<'a>,
+    pub kind: Kind,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Kind {
+    /// The node is a literal, with its sign.
+    Literal,
+    /// The node declares a parameter that an annotation's row fills.
+    Row,
+    /// The node is an expression of inputs, which must stay. These four stand for a term that the
+    /// test does not have yet, and start out neutral.
+    Offset,
+    Factor,
+    Prefix,
+    Suffix,
+}
+
+impl<'a> Unknown<'a> {
+    pub fn is_new_term(&self) -> bool {
+        !matches!(self.kind, Kind::Literal | Kind::Row)
+    }
+
+    pub fn is_row(&self) -> bool {
+        self.kind == Kind::Row
+    }
+
+    /// The name of the variable that the value is written for, if any.
+    pub fn variable(&self) -> Option<&'a str> {
+        let is_named = |node: &Node| node.is("VARIABLE") || node.is("ASSIGNMENT");
+        let holder = self.node.ancestors().take_while(|node| !node.is("BLOCK")).find(is_named)?;
+        Some(holder.child("variable").unwrap_or(holder).name())
+    }
+
+    pub fn change(&self, scene: &'a Scene<'a>, old: &Value, new: &Value) -> Option<Proposal> {
+        let rewriter = Rewriter::new(scene, 0);
+        let (was, now) = old.contrast(new);
+        let summary = match self.variable().filter(|_| self.stands_alone()) {
+            Some(name) => format!("expects `{name}` to be {now} instead of {was}"),
+            None => format!("expects {now} instead of {was} in `{}`", self.context()),
+        };
+        match self.kind {
+            Kind::Literal => rewriter.replaced(self.node, old, new, intent::WHOLE),
+            Kind::Row => rewriter.row(self.node, old, new).into_iter().next(),
+            _ => return self.with_term(scene, new),
+        }
+        .map(|proposal| Proposal { summary, ..proposal })
+    }
+
+    fn stands_alone(&self) -> bool {
+        self.kind == Kind::Row || matches!(self.node.role(), "initializer" | "expression")
+    }
+
+    /// The start of the expression that holds the literal.
+    fn context(&self) -> String {
+        const LONGEST: usize = 40;
+        let is_operand =
+            |node: &Node| node.role().ends_with("Operand") || node.role() == "expression";
+        let whole = self.node.ancestors().find(|node| !is_operand(node)).unwrap_or(self.node);
+        let shown = if whole == self.node { whole.parent().unwrap_or(whole) } else { whole };
+        let text = shown.text().split_whitespace().collect::<Vec<_>>().join(" ");
+        match text.char_indices().nth(LONGEST) {
+            Some((at, _)) => format!("{}…", &text[..at]),
+            None => text,
+        }
+    }
+
+    fn with_term(&self, scene: &'a Scene<'a>, value: &Value) -> Option<Proposal> {
+        let (node, writer) = (self.node, scene.writer(self.node));
+        let term = writer.value(value)?;
+        let term = if value.as_integer().is_some_and(|whole| i32::try_from(whole).is_ok()) {
+            term.trim_end_matches('L')
+        } else {
+            &term
+        };
+        let is_sum = node.is("PLUS") || node.is("MINUS");
+        let (mut before, mut after) = match (self.kind, term.strip_prefix('-')) {
+            (Kind::Prefix, _) => (format!("{term} + "), String::new()),
+            (Kind::Factor, _) if is_sum => ("(".into(), format!(") * {term}")),
+            (Kind::Factor, _) => (String::new(), format!(" * {term}")),
+            (Kind::Offset, Some(size)) => (String::new(), format!(" - {size}")),
+            _ => (String::new(), format!(" + {term}")),
+        };
+        let summary = format!("expects `{before}{}{after}`, and keeps the input", node.text());
+        if self.kind == Kind::Offset && node.parent().is_some_and(|parent| parent.is("PLUS")) {
+            before.insert(0, '(');
+            after.push(')');
+        }
+        let edits = [(node.span().start, before), (node.span().end, after)];
+        let edits = edits.into_iter().filter(|(_, text)| !text.is_empty());
+        let patch = writer.patch(edits.map(|(at, text)| Edit::insert(at, text)))?;
+        Some(Proposal::new(patch, intent::RESHAPED).described(summary))
+    }
+}
