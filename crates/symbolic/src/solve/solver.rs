@@ -24,7 +24,8 @@ impl Solver {
         let cancel = self.cancel.clone();
         let limit = Limit { deadline: query.deadline, cancel: &cancel };
         let problems = slice::slice(exprs, query, limit);
-        let Some(mut problems) = problems.filter(|all| !all.iter().any(refute::by_ranges)) else {
+        let is_refuted = |p: &Problem| refute::by_ranges(p) || refute::by_substitution(p);
+        let Some(mut problems) = problems.filter(|all| !all.iter().any(is_refuted)) else {
             return Answer::Unsatisfiable;
         };
         let most = query.most.max(1);

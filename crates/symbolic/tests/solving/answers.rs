@@ -41,6 +41,10 @@ fn plain_contradictions_are_proved_without_z3() {
         ["x=0", "x 10 % 12 ==", "none"],
         ["x=0.0", "2.0 x <  x 1.0 <", "none"],
         ["n=1", "'Total:_' n str ++ 'Sum:_3' ==", "none"],
+        ["n=1", "n str 'x' ++ '007x' ==", "none"],
+        ["s='a'", "s upper 'abc' ==", "none"],
+        ["s='abc'", "s length 3 ==  s 'abcd' ==", "none"],
+        ["x=1.5", "x 3.0 * 4.5 ==  x 2.0 ==", "none"],
         ["a='x' b='y'", "a '-' ++ b ++ 'x+y' ==", "none"],
     ]);
 }
@@ -48,6 +52,11 @@ fn plain_contradictions_are_proved_without_z3() {
 #[test]
 fn a_failed_floating_comparison_leaves_room_for_nan() {
     check(&[["x=0.0", "x 1.0 < not  1.0 x <= not", "x=NaN"]]);
+}
+
+#[test]
+fn an_equation_with_zero_leaves_room_for_either_sign() {
+    check(&[["x=1.0", "x 0.0 ==  1.0 x / 0.0 <", "x=-0.0"]]);
 }
 
 /// `hash(x) + y == 10`, where `hash` has no model.

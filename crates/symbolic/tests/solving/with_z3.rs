@@ -40,7 +40,7 @@ fn z3_solves_strings() {
 #[test]
 fn z3_proves_that_there_is_no_solution() {
     assert_eq!(by_z3("x=0", "x 2 * 7 =="), "none");
-    assert_eq!(by_z3("n=0", "n str 'x' ++ '007x' =="), "none");
+    assert_eq!(by_z3("n=0 m=1", "n str 'x' ++ m str ++ '1x007' =="), "none");
     assert_eq!(by_z3("x=0.0f", "x x * 0.0f <"), "none");
 }
 
@@ -48,6 +48,13 @@ fn z3_proves_that_there_is_no_solution() {
 fn what_only_rounding_allows_is_not_denied() {
     let sketch = Sketch::of("x=0.0f", "x 1.0f + x ==  x 1.5f + x == not");
     assert!(!sketch.answer(Some(mendel_testkit::z3())).solutions().is_empty());
+}
+
+#[test]
+fn z3_proves_nothing_about_the_scale_of_a_decimal() {
+    // 1.500 is a solution.
+    let sketch = Sketch::of("x=1.5m", "x 1.5m compare 0 ==  x str length x str length * 25 ==");
+    assert_ne!(sketch.answer(Some(mendel_testkit::z3())), Answer::Unsatisfiable);
 }
 
 #[test]

@@ -62,6 +62,8 @@ impl<'a> Script<'a> {
             references,
         };
         for &node in &problem.nodes {
+            // One real stands for several values, such as 1.5 and 1.50.
+            script.is_exact &= !encoding.is_real(problem.exprs.sort(node));
             match problem.exprs.node(node) {
                 Node::Input(id) => script.declare(node, *id)?,
                 _ => script.define(node)?,

@@ -1,11 +1,12 @@
-//! Proves cheaply that a problem has no solution: constraints narrow the ranges of the expressions
-//! that they compare, and the ranges are carried upwards until something cannot be true.
+//! Constraints narrow the ranges of the expressions that they compare, and the ranges are carried
+//! upwards until something cannot be true.
 
 use rustc_hash::FxHashMap;
 
-use super::numbers::ordinal;
-use super::problem::Problem;
+use super::texts::cannot_spell;
 use crate::expr::{Const, Expr, Exprs, Op, Sort};
+use crate::solve::numbers::ordinal;
+use crate::solve::problem::Problem;
 
 /// Of an integer, of a condition as 0 or 1, or of the ordinal of a floating value that is not NaN.
 type Range = (i128, i128);
@@ -95,7 +96,8 @@ impl Ranges<'_> {
         if let (Op::Eq, &[a, b]) = (op, args)
             && self.exprs.sort(a) == Sort::Str
         {
-            return (self.cannot_spell(a, b) || self.cannot_spell(b, a)).then_some(FALSE);
+            return (cannot_spell(self.problem, a, b) || cannot_spell(self.problem, b, a))
+                .then_some(FALSE);
         }
         let is_plain =
             |&e: &Expr| matches!(self.exprs.sort(e), Sort::Bool | Sort::Int | Sort::Long);
@@ -115,30 +117,6 @@ impl Ranges<'_> {
         };
         let result = op.evaluate(&args.iter().zip(ranges).map(value).collect::<Vec<_>>())?;
         result.as_bool().map(i128::from).or(ordinal(&result)).map(|only| (only, only))
-    }
-
-    /// Whether the fixed parts of `template` do not fit into the fixed `text`, in their order.
-    fn cannot_spell(&self, template: Expr, text: Expr) -> bool {
-        let text = self.problem.is_fixed(text).then(|| self.exprs.value(text));
-        let Some(mut rest) = text.as_ref().and_then(Const::as_text).map(|text| &text[..]) else {
-            return false;
-        };
-        let mut runs = vec![Vec::new()];
-        for part in self.exprs.parts(template) {
-            match (self.problem.is_fixed(part).then(|| self.exprs.value(part)), runs.last_mut()) {
-                (Some(Const::Str(fixed)), Some(run)) => run.extend_from_slice(&fixed),
-                _ => runs.push(Vec::new()),
-            }
-        }
-        let [first, between @ .., last] = &runs[..] else { return false };
-        match rest.strip_prefix(&first[..]).and_then(|rest| rest.strip_suffix(&last[..])) {
-            Some(middle) => rest = middle,
-            None => return true,
-        }
-        between.iter().any(|run| {
-            let at = (0..=rest.len()).find(|&at| rest[at..].starts_with(run));
-            at.inspect(|at| rest = &rest[at + run.len()..]).is_none()
-        })
     }
 }
 
