@@ -8,6 +8,7 @@ use mendel_jvm::Verdict;
 use mendel_symbolic::run::Site;
 
 use super::check::beyond;
+use super::pinning::loosens_nothing;
 use super::rank::{Ranking, Solution};
 use super::suggest::Suggester;
 use super::tracer::{Traced, Tracer};
@@ -61,7 +62,7 @@ impl Explorer<'_, '_> {
             tried.push(solution.clone());
             let Some(mut traced) = self.tracer.run(&solution)? else { continue };
             match self.judge(&first, &traced, course, &solution) {
-                Trial::Past(reach) if suggester.loosens_nothing(&traced, &solution) => {
+                Trial::Past(reach) if loosens_nothing(&traced, &solution) => {
                     if reach.passes {
                         runs_left = runs_left.min(RUNS_FOR_RIVALS);
                     }

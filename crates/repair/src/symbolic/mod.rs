@@ -13,6 +13,7 @@ mod slice;
 mod strategy;
 mod suggest;
 mod tracer;
+mod turn;
 mod unknown;
 mod wrap;
 mod wrappable;

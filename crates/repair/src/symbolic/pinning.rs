@@ -1,10 +1,48 @@
 //! Tells an expected value from a tolerance or a bound: a check holds only near the first, and
 //! for ever larger or smaller values of the others. Moving those would loosen the test.
 
+use std::collections::BTreeSet;
+
 use mendel_symbolic::expr::{Assignment, Const, Domain, Expr, Exprs, InputId, Op};
+use mendel_symbolic::run::{Decision, DecisionKind};
+
+use super::check::compares;
+use super::rank::Solution;
+use super::roles::Role;
+use super::tracer::Traced;
 
 /// How many times its own size a number is moved to see whether the check notices.
 const FAR: f64 = 1_000.0;
+
+/// Whether each literal that was changed for this run bears on it, and is held in place by
+/// whichever checks look at it.
+pub fn loosens_nothing(traced: &Traced, solution: &Solution) -> bool {
+    let (run, slicer) = (&traced.run, traced.slicer());
+    let is_check = |(at, decision): &(usize, &Decision)| {
+        let is_asserted = decision.crossing.is_some_and(|call| traced.roles[call] == Role::Asserts);
+        decision.kind != DecisionKind::Guard && (is_asserted || compares(slicer, *at))
+    };
+    let checks = run.path.iter().enumerate().filter(is_check);
+    let conditions: Vec<Expr> = checks.filter_map(|(_, decision)| decision.condition).collect();
+    let decided = run.deps.inputs(run.path.iter().flat_map(|it| it.operands).map(|side| side.deps));
+    traced.unknowns().filter(|(_, id)| solution.changes.contains_key(id)).all(|(input, _)| {
+        let own = mentioning(&run.exprs, &conditions, &[input]);
+        decided.contains(&input)
+            && (own.is_empty() || is_pinned(&run.exprs, &own, &Assignment::new(), input))
+    })
+}
+
+/// Those of the conditions that have one of these inputs in them, found in one pass.
+pub fn mentioning(exprs: &Exprs, conditions: &[Expr], inputs: &[InputId]) -> Vec<Expr> {
+    let mut tainted: BTreeSet<Expr> =
+        inputs.iter().filter_map(|input| exprs.input_expr(*input)).collect();
+    for expr in exprs.subexpressions(conditions) {
+        if exprs.args(expr).iter().any(|argument| tainted.contains(argument)) {
+            tainted.insert(expr);
+        }
+    }
+    conditions.iter().copied().filter(|condition| tainted.contains(condition)).collect()
+}
 
 /// Whether `conditions`, which hold under `solution`, leave `input` no room to speak of.
 pub fn is_pinned(

@@ -25,7 +25,7 @@ pub struct Slicer<'r> {
     pub roles: &'r [Role],
 }
 
-impl Slicer<'_> {
+impl<'r> Slicer<'r> {
     /// Whatever went into a call counts for its result, which covers control dependence too.
     pub fn side(self, roots: impl IntoIterator<Item = Deps>) -> Side {
         let (mut side, mut pending) = (Side::default(), Vec::from_iter(roots));
@@ -59,23 +59,28 @@ impl Slicer<'_> {
         if !other.has_main {
             return comes_first && side.calls.is_empty();
         }
-        if side.calls.is_empty() || other.calls.is_empty() || self.is_result(other) {
+        if side.calls.is_empty() {
             return true;
         }
-        // Both are objects that the test put together. Made in one way, they test `equals` itself.
-        let makers = |side: &Side| -> BTreeSet<_> {
-            let callees = side.calls.iter().map(|at| &self.run.crossings[*at].callee);
-            callees.map(|callee| (callee.owner.clone(), callee.name.clone())).collect()
-        };
-        let reads = |side| self.count(side, Role::Reads);
-        let is_no_fancier =
-            self.count(side, Role::Builds) == 0 || self.count(other, Role::Builds) > 0;
-        side.calls.is_disjoint(&other.calls)
-            && (reads(side) < reads(other)
-                || (reads(side) == reads(other)
-                    && comes_first
-                    && is_no_fancier
-                    && makers(side) != makers(other)))
+        let (reads, builds) = (self.names(side, Role::Reads), self.names(side, Role::Builds));
+        if self.is_result(other) {
+            // An accessor that only this side calls is code under test in its own right.
+            let mirrored = self.names(other, Role::Reads);
+            return reads.iter().all(|name| mirrored.contains(name) || *name == "toString");
+        }
+        if !reads.is_empty() || !side.calls.is_disjoint(&other.calls) {
+            return false;
+        }
+        // Both are objects that the test put together or named, so either may be what is tested:
+        // a factory more likely than a constructor, and `equals` if they are made in one way.
+        let is_no_fancier = builds.is_empty() || !self.names(other, Role::Builds).is_empty();
+        !self.names(other, Role::Reads).is_empty()
+            || (comes_first && is_no_fancier && self.makers(side) != self.makers(other))
+    }
+
+    fn makers(self, side: &Side) -> BTreeSet<(&'r str, &'r str)> {
+        let callees = side.calls.iter().map(|at| &self.run.crossings[*at].callee);
+        callees.map(|callee| (callee.owner.as_str(), callee.name.as_str())).collect()
     }
 
     fn is_result(self, side: &Side) -> bool {
@@ -84,7 +89,8 @@ impl Slicer<'_> {
         !side.calls.iter().all(is_plain)
     }
 
-    fn count(self, side: &Side, role: Role) -> usize {
-        side.calls.iter().filter(|at| self.roles[**at] == role).count()
+    fn names(self, side: &Side, role: Role) -> BTreeSet<&'r str> {
+        let calls = side.calls.iter().filter(|at| self.roles[**at] == role);
+        calls.map(|at| self.run.crossings[*at].callee.name.as_str()).collect()
     }
 }

@@ -14,6 +14,7 @@ use super::rank::{Ranking, Solution};
 use super::slice::Slice;
 use super::suggest::Suggester;
 use super::tracer::{Traced, Tracer};
+use super::turn::Turner;
 use super::unknown::Unknown;
 use super::wrap::wrap;
 use crate::blame::Blame;
@@ -104,18 +105,12 @@ fn solve_traced<'a>(
     let freedom = Freedom::new(scene, assertion, unknowns, &first, &check, &slice);
     let course = check.course(first.slicer(), |call| slice.builders.contains(&call));
     let ranking = Ranking { unknowns, hints };
-    let mut solver = Solver::new(job.options.z3.clone(), job.cancel.clone());
-    let mut suggester = Suggester {
-        freedom: &freedom,
-        ranking: &ranking,
-        solver: &mut solver,
-        deadline,
-        z3_would_help: false,
-    };
+    let turner = Turner::new(Solver::new(job.options.z3.clone(), job.cancel.clone()), deadline);
+    let mut suggester = Suggester { freedom: &freedom, ranking: &ranking, turner };
     let found =
         Explorer { tracer, ranking: &ranking, deadline }.explore(&mut suggester, first, &course)?;
     Ok(Solved {
-        remark: (found.is_empty() && suggester.z3_would_help).then_some(WANTS_Z3),
+        remark: (found.is_empty() && suggester.turner.z3_would_help).then_some(WANTS_Z3),
         proposals: ranking.proposals(scene, found),
         is_named_by_user: freedom.is_named_by_user,
     })

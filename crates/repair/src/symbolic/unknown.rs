@@ -53,7 +53,10 @@ impl<'a> Unknown<'a> {
         };
         match self.kind {
             Kind::Literal => rewriter.replaced(self.node, old, new, intent::WHOLE),
-            Kind::Row => rewriter.row(self.node, old, new).into_iter().next(),
+            Kind::Row => rewriter.row(self.node, old, new).into_iter().next().or_else(|| {
+                let name = *rewriter.uses_of(self.node).first()?;
+                rewriter.equal_literals(name, old, new).into_iter().next()
+            }),
             _ => return self.with_term(scene, new),
         }
         .map(|proposal| Proposal { summary, ..proposal })

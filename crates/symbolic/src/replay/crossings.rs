@@ -6,9 +6,13 @@ use mendel_bytecode::MemberRef;
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::machine::Machine;
+use super::thread::Frame;
 use crate::memory::{Deps, Shadow, Source};
 use crate::program::Method;
 use crate::run::{Crossing, Operand, Origin};
+
+/// How many frames down a class initialiser is looked for, so that deep recursion stays cheap.
+const SHALLOW: usize = 8;
 
 #[derive(Default)]
 pub(super) struct Crossings {
@@ -97,7 +101,11 @@ impl Machine<'_> {
         if !self.is_in(Origin::Main) {
             return value;
         }
-        let mark = self.mark(self.current_crossing().map_or(Source::Main, Source::Call));
+        // A class's constants owe nothing to the call that happened to need them first.
+        let is_initialiser = |frame: &Frame| frame.method.id.name == "<clinit>";
+        let is_initialising = self.thread.frames.iter().rev().take(SHALLOW).any(is_initialiser);
+        let call = self.current_crossing().filter(|_| !is_initialising);
+        let mark = self.mark(call.map_or(Source::Main, Source::Call));
         value.with_deps(self.memory.deps.union(value.deps, mark))
     }
 
