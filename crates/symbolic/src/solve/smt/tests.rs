@@ -1,14 +1,19 @@
-//! The translation of each operator agrees with evaluation, in every encoding.
+//! The translation of each operator agrees with evaluation in every encoding, and Z3 is asked for
+//! few changes.
 
 use std::time::{Duration, Instant};
 
 use mendel_project::{Cancel, Z3Session};
 
+use super::Driver;
 use super::encoding::{Encoding, Integers};
 use super::meaning::{Application, Argument, Meaning};
 use super::values::{literal, read};
-use crate::expr::{Const, Domain, Op, Padding, Sort};
+use crate::expr::{Const, Domain, Exprs, Op, Padding, Sort};
+use crate::solve::Query;
 use crate::solve::numbers::real;
+use crate::solve::problem::Limit;
+use crate::solve::slice::slice;
 use crate::solve::tests::formulas::{Signature, domain_of, signatures};
 use crate::solve::tests::samples::{rng, sample};
 
@@ -124,4 +129,29 @@ fn values_come_back_from_z3_as_they_were_sent() {
     let back: Vec<_> =
         reply.lines().zip(&values).filter_map(|(line, old)| read(line, old)).collect();
     assert_eq!(back, values);
+}
+
+/// Which of six inputs, all 1 so far, Z3 alone changes for these sums of them to come out.
+fn changed_for(sums: &[(&[usize], i32)]) -> Vec<Vec<u32>> {
+    let (mut exprs, cancel) = (Exprs::new(), Cancel::default());
+    let (free, inputs): (Vec<_>, Vec<_>) = (0..6).map(|_| exprs.add_input(Domain::Int, 1)).unzip();
+    let equation = |&(terms, total): &(&[usize], i32)| {
+        let zero = exprs.constant(0);
+        let sum = terms.iter().try_fold(zero, |sum, &n| exprs.apply(Op::Add, &[sum, inputs[n]]));
+        let total = exprs.constant(total);
+        exprs.apply(Op::Eq, &[sum.unwrap(), total]).unwrap()
+    };
+    let deadline = Instant::now() + Duration::from_secs(600);
+    let query = Query { constraints: sums.iter().map(equation).collect(), free, deadline, most: 2 };
+    let problems = slice(&exprs, &query, Limit { deadline, cancel: &cancel }).unwrap();
+    let found = Driver::new(mendel_testkit::z3()).solve(&problems[0], 2).unwrap().unwrap();
+    found.iter().map(|solution| solution.keys().map(|id| id.0).collect()).collect()
+}
+
+#[test]
+fn z3_is_asked_for_the_fewest_changes_of_preferred_inputs() {
+    assert_eq!(changed_for(&[(&[0, 1, 2, 3], 50), (&[1, 2, 3, 4], 50)])[..2], [[1], [2]]);
+    let overlapping: [(&[usize], i32); 4] =
+        [(&[0, 1, 5], 12), (&[0, 2, 4, 5], 33), (&[1, 3, 5], 12), (&[2, 3, 4, 4], 44)];
+    assert_eq!(changed_for(&overlapping), [[4, 5]]);
 }

@@ -98,6 +98,37 @@ fn values_at_the_edges_of_their_types_are_mostly_mended() {
 }
 
 #[test]
+fn a_path_of_comparisons_is_followed_and_never_denied() {
+    use Op::*;
+    let ops = [Add, Sub, Mul, Div, Rem, FloorMod, Min, Max, Neg, Abs, Ite, Eq, Lt, Le, Not, Or];
+    let is_plain = |s: &Signature| {
+        ops.contains(&s.op) && s.args.iter().all(|sort| matches!(sort, Sort::Bool | Sort::Int))
+    };
+    let (mut rng, family) = (rng(15), Vec::from_iter(signatures().into_iter().filter(is_plain)));
+    let mut solver = Solver::new(None, Cancel::default());
+    let mut follow = || {
+        let (mut exprs, right) = (Exprs::new(), INPUTS.map(|domain| everyday(&mut rng, domain)));
+        let inputs = INPUTS.map(|domain| exprs.add_input(domain, everyday(&mut rng, domain)).1);
+        let planted: Assignment = (0..).map(InputId).zip(right).collect();
+        let branch = |_| {
+            let condition =
+                Formula::random(&mut rng, &family, Sort::Bool, 3).build(&mut exprs, &inputs)?;
+            let holds = exprs.evaluate(condition, &planted)?.as_bool()?;
+            Some(if holds { condition } else { exprs.not(condition) })
+        };
+        let constraints: Vec<_> = (0..8).filter_map(branch).collect();
+        let (free, deadline) =
+            (planted.into_keys().collect(), Instant::now() + Duration::from_secs(600));
+        let answer = solver.solve(&exprs, &Query { constraints, free, deadline, most: 1 });
+        assert_ne!(answer, Answer::Unsatisfiable);
+        !answer.solutions().is_empty()
+    };
+    let solved = (0..300).filter(|_| follow()).count();
+    println!("solved {solved} of 300");
+    assert!(solved >= 285);
+}
+
+#[test]
 fn z3_alone_mends_integers_and_never_denies_a_planted_solution() {
     let is_quick = |s: &Signature| {
         let is_plain = |sort: &Sort| matches!(sort, Sort::Bool | Sort::Int | Sort::Str);
