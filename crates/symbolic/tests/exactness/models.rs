@@ -2,8 +2,8 @@
 //! must predict every other run in which its guards hold.
 //!
 //! A line is a Java expression, or a block, over the `VARIABLES`. It may start with `11:` (the
-//! first JDK that has it) and `~` (it may be declined for some inputs), and end with `<- a s` (the
-//! inputs that its result depends on).
+//! first JDK that has it) and `~` or `!` (it is declined for some inputs, or for all), and end with
+//! `<- a s` (the inputs that its result depends on).
 
 use std::collections::{BTreeMap, BTreeSet};
 use std::fmt::Write;
@@ -16,7 +16,8 @@ use crate::harness::{Traced, jdks};
 use crate::samples::{rng, sample};
 
 const TRIALS: usize = 48;
-const FILES: [&str; 5] = [
+const FILES: [&str; 6] = [
+    include_str!("calls/declined.txt"),
     include_str!("calls/strings.txt"),
     include_str!("calls/numbers.txt"),
     include_str!("calls/text.txt"),
@@ -47,6 +48,7 @@ struct Case {
     code: &'static str,
     since: u32,
     may_decline: bool,
+    must_decline: bool,
     deps: Option<&'static str>,
 }
 
@@ -84,6 +86,9 @@ fn check(case: &Case, run: &Run, values: &[Values]) -> Result<(), String> {
     let trials = trials(run);
     assert_eq!(trials.len(), TRIALS, "{}", case.code);
     let exact: Vec<usize> = (0..TRIALS).filter(|&index| is_exact(run, &trials[index])).collect();
+    if case.must_decline {
+        return if exact.is_empty() { Ok(()) } else { Err("it passes for exact".to_owned()) };
+    }
     if exact.len() < if case.may_decline { TRIALS / 10 } else { TRIALS } {
         let example = (0..TRIALS).find(|index| !exact.contains(index)).map(|index| &values[index]);
         return Err(format!(
@@ -191,7 +196,8 @@ fn cases() -> impl Iterator<Item = Case> {
         let (since, line) = dated.unwrap_or((8, line));
         let (code, deps) = line.split_once(" <- ").map_or((line, None), |(a, b)| (a, Some(b)));
         Case {
-            code: code.trim_start_matches("~ "),
+            must_decline: code.starts_with("! "),
+            code: code.trim_start_matches(['~', '!']),
             since,
             may_decline: code.starts_with('~'),
             deps,
@@ -221,8 +227,11 @@ fn source(cases: &[Case], values: &[Values]) -> String {
         }
         let (parameters, arguments, code) =
             (parameters.join(", "), arguments.join(", "), case.code);
-        let body =
-            if code.starts_with('{') { code.to_owned() } else { format!("{{ return {code}; }}") };
+        let body = if code.trim_start().starts_with('{') {
+            code.to_owned()
+        } else {
+            format!("{{ return {code}; }}")
+        };
         let _ = writeln!(
             members,
             "static Object body{number}({parameters}) throws Exception {body}

@@ -42,8 +42,13 @@ public class Calls {
 
     static void sink(Object result) {}
 
-    static void scribble(StringBuilder builder) {
-      builder.reverse();
+    static void scribble(StringBuilder... builders) {
+      builders[0].reverse();
+    }
+
+    static void scribble(Iterator<?> items) {
+      items.next();
+      items.remove();
     }
   }
 }
