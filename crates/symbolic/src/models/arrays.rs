@@ -23,6 +23,7 @@ pub fn statics(m: &mut Model, method: &str, operands: &[Shadow]) -> Option<Model
             let (items, kind) = (m.elements(array)?, m.element_kind(array)?);
             m.hash_all(&items, &kind)?
         }
+        ("stream", _) => return super::collections::streams::factory(m, method, operands),
         ("asList", &[array]) => {
             let id = m.open(array)?;
             return m.makes(State::ArrayView(id));

@@ -57,6 +57,16 @@ impl Model<'_> {
         }
     }
 
+    /// The call returns an array that starts with `items`, and then a null if there is room.
+    pub fn fill_result(&mut self, mut items: Vec<Shadow>) -> Option<Modelled> {
+        let array = self.result()?.as_object()?;
+        let length = self.memory.heap.array_length(array)?.concrete.as_int()? as usize;
+        (items.len() <= length).then_some(())?;
+        items.extend((items.len() < length).then_some(Shadow::from(Concrete::Null)));
+        self.store(array, 0, items.into_iter().map(Some));
+        self.done()
+    }
+
     /// The text in a `char[]`: all of it, or the part that an offset and a count give.
     pub fn text_in_array(&mut self, array: Shadow, part: &[Shadow]) -> Option<Expr> {
         let units = match *part {
@@ -112,7 +122,13 @@ impl Model<'_> {
     }
 
     pub fn char_array_of(&mut self, text: Shadow) -> Option<Modelled> {
-        let (array, text) = (self.result()?.as_object()?, self.content(text)?);
+        let text = self.content(text)?;
+        self.returns_chars(text)
+    }
+
+    /// The call returns a new array of the characters of `text`.
+    pub fn returns_chars(&mut self, text: Expr) -> Option<Modelled> {
+        let array = self.result()?.as_object()?;
         let (begin, length) = (term!(self, 0), term!(self, Length(text)));
         let count = self.memory.exprs.recorded_length(text)?;
         self.store_text(text, begin, array, 0..count)?;

@@ -15,7 +15,7 @@ pub fn apply(call: &Call, memory: &mut Memory) -> Option<Modelled> {
     if values::is_concrete(call, &memory.heap) {
         return Some(Modelled { expr: None, deps: memory.deps_of(call.operands) });
     }
-    let family = family_of(call, &memory.heap)?;
+    let family = family_of(call, &memory.heap).filter(|_| !met_an_override(call, &memory.heap))?;
     let mut model = Model::of(call, memory);
     let answer = family(&mut model, &signature(call.callee), call.operands);
     match (call.outcome, model.broken) {
@@ -55,22 +55,19 @@ fn family_of(call: &Call, heap: &Heap) -> Option<Family> {
     if call.is_static {
         return values::family(owner).or_else(|| statics(owner));
     }
-    let receiver = call.operands.first().and_then(|receiver| receiver.concrete.as_object());
     if name == "<init>" {
-        // A subclass may change what the inherited methods do.
-        let is_exact = receiver.is_some_and(|id| heap.class_name(id) == owner);
-        return values::family(owner)
-            .or_else(|| text::constructors(owner).filter(|_| is_exact))
-            .or_else(|| collections::constructors(owner).filter(|_| is_exact))
-            .or_else(|| holders::constructors(owner, is_exact));
+        let families =
+            [values::family, text::constructors, collections::constructors, holders::constructors];
+        return families.into_iter().find_map(|family| family(owner));
     }
-    let receiver = receiver?;
+    let receiver = call.operands.first()?.concrete.as_object()?;
     let class = heap.class_name(receiver);
     match heap.state(receiver) {
         _ if name == "getClass" => Some(objects::any_object),
         Some(State::Buffer(_) | State::BufferOf(_)) => Some(text::builder),
         Some(State::Reader(_)) => Some(text::reader),
         Some(State::Joiner(_)) => Some(text::joiner),
+        Some(State::Stream(_)) => Some(collections::streams::stream),
         Some(State::Cursor(_)) => Some(collections::iterator),
         Some(State::EntryOf(..) | State::Pair(..)) => Some(collections::entry),
         Some(State::Cell(_)) => Some(holders::cell),
@@ -88,9 +85,19 @@ fn statics(owner: &str) -> Option<Family> {
         "java.util.Arrays" | "java.lang.System" => arrays::statics,
         "java.lang.reflect.Array" => arrays::reflection,
         "java.util.List" | "java.util.Set" | "java.util.Map" => collections::factory,
+        _ if owner.starts_with("java.util.stream.") => collections::streams::factory,
         "java.util.Collections" => collections::utility,
         _ if owner.starts_with("java.util.Optional") => holders::optional,
         _ => return None,
+    })
+}
+
+/// Whether the JDK called a subclass's own method of a modelled object, which may do anything.
+fn met_an_override(call: &Call, heap: &Heap) -> bool {
+    call.callbacks.iter().any(|callback| {
+        let receiver = callback.arguments.first().and_then(|first| first.concrete.as_object());
+        let is_method_of = |id| heap.is_instance(id, &callback.method.owner);
+        receiver.is_some_and(|id| heap.state(id).is_some() && is_method_of(id))
     })
 }
 

@@ -8,15 +8,14 @@ use crate::call::Modelled;
 use crate::expr::{Const, Op};
 use crate::memory::{Concrete, Shadow};
 
-/// `is_exact` says that the object's class is `class` itself, and no subclass.
-pub fn constructors(class: &str, is_exact: bool) -> Option<Family> {
+pub fn constructors(class: &str) -> Option<Family> {
     Some(match class.strip_prefix("java.")? {
         "lang.Object" => |_, _, _| Some(Modelled::default()),
         "math.MathContext" => |m, method, operands| match (method, operands) {
             ("<init>(IO)", &[_, digits, mode]) => m.makes(State::Pair(digits, mode)),
             _ => None,
         },
-        atomic if atomic.starts_with("util.concurrent.atomic.") && is_exact => new_atomic,
+        atomic if atomic.starts_with("util.concurrent.atomic.") => new_atomic,
         name if ["Exception", "Error", "Throwable"].iter().any(|end| name.ends_with(end)) => {
             new_exception
         }
@@ -36,7 +35,9 @@ fn new_atomic(m: &mut Model, _: &str, operands: &[Shadow]) -> Option<Modelled> {
 
 fn new_exception(m: &mut Model, method: &str, operands: &[Shadow]) -> Option<Modelled> {
     match (method, operands) {
-        ("<init>(T)", &[_, message]) => m.makes(State::Message(message)),
+        ("<init>(T)" | "<init>(O)", &[_, message]) if m.is_a(message, "java.lang.String") => {
+            m.makes(State::Message(message))
+        }
         ("<init>(TO)", &[this, message, cause]) if m.is_a(cause, "java.lang.Throwable") => {
             let deps = m.memory.deep_deps(&[cause]);
             m.memory.add_taint(this.concrete.as_object()?, deps);

@@ -2,6 +2,7 @@
 
 use std::collections::VecDeque;
 
+use super::collections::streams::Stream;
 use super::collections::{Aspect, Cursor, Table};
 use super::text::{Buffer, Joiner, Reader};
 use crate::memory::{Concrete, ObjectId, Shadow};
@@ -23,6 +24,9 @@ pub enum State {
     /// A wrapper of a collection, or the keys, values or entries of a map.
     View(ObjectId, Aspect),
     Cursor(Cursor),
+    Stream(Stream),
+    /// A `Collector` that makes a list or a set.
+    Gatherer,
     /// An entry of a map. The key of one that came out of a hash table is unknown until it is read.
     EntryOf(ObjectId, Option<Shadow>),
     /// An entry that belongs to no map, or the digits and rounding of a `MathContext`.
@@ -47,6 +51,8 @@ impl State {
             Self::BufferOf(id) | Self::ArrayView(id) | Self::View(id, _) | Self::EntryOf(id, _) => {
                 object(id)
             }
+            Self::Stream(stream) => stream.held.clone(),
+            Self::Gatherer => Vec::new(),
             Self::Cursor(cursor) => object(&cursor.source),
             Self::Pair(key, value) => vec![*key, *value],
             Self::Cell(value) | Self::Message(value) => vec![*value],
@@ -59,6 +65,8 @@ impl State {
             Self::Sequence(items) => items.len(),
             Self::Table(table) => 2 * table.len(),
             Self::Joiner(joiner) => joiner.frame.len() + joiner.items.len(),
+            Self::Stream(stream) => stream.held.len(),
+            Self::Gatherer => 0,
             Self::Pair(..) => 2,
             _ => 1,
         }

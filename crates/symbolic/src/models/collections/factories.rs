@@ -13,14 +13,18 @@ use crate::models::signature::parts;
 pub fn constructors(class: &str) -> Option<Family> {
     Some(match class.strip_prefix("java.util.")? {
         "ArrayList" | "LinkedList" | "ArrayDeque" | "Vector" | "Stack" => new_sequence,
-        "concurrent.CopyOnWriteArrayList" => new_sequence,
-        "HashMap" | "HashSet" | "Hashtable" | "concurrent.ConcurrentHashMap" => {
+        "concurrent.CopyOnWriteArrayList" | "concurrent.ConcurrentLinkedQueue" => new_sequence,
+        "HashMap" | "HashSet" | "Hashtable" | "Properties" | "concurrent.ConcurrentHashMap" => {
             |m, method, operands| new_table(m, Order::Unknown, method, operands)
         }
         "LinkedHashMap" | "LinkedHashSet" => {
             |m, method, operands| new_table(m, Order::Insertion, method, operands)
         }
-        "TreeMap" | "TreeSet" | "EnumMap" => {
+        "TreeMap"
+        | "TreeSet"
+        | "EnumMap"
+        | "concurrent.ConcurrentSkipListMap"
+        | "concurrent.ConcurrentSkipListSet" => {
             |m, method, operands| new_table(m, Order::Sorted, method, operands)
         }
         "AbstractMap$SimpleEntry" | "AbstractMap$SimpleImmutableEntry" => |m, _, operands| {
@@ -44,6 +48,8 @@ fn new_table(m: &mut Model, order: Order, method: &str, operands: &[Shadow]) -> 
     let id = empty_table(m, order)?;
     match (method, operands) {
         ("<init>()" | "<init>(I)" | "<init>(IF)", _) => {}
+        // The argument of `Properties` holds its defaults.
+        ("<init>(O)", &[this, _]) if m.is_a(this, "java.util.Properties") => return None,
         ("<init>(O)", &[_, keys]) if m.is_a(keys, "java.lang.Class") => {}
         ("<init>(O)", &[_, other]) if m.table(id)?.is_set => m.add_all(id, other)?,
         ("<init>(O)", &[_, other]) => m.put_all(id, other)?,
@@ -114,7 +120,7 @@ pub fn utility(m: &mut Model, method: &str, operands: &[Shadow]) -> Option<Model
 }
 
 /// The call returns a new list or set of `items`, or a map with keys and values by turns.
-fn holding(m: &mut Model, items: Vec<Shadow>) -> Option<Modelled> {
+pub fn holding(m: &mut Model, items: Vec<Shadow>) -> Option<Modelled> {
     if m.is_a(m.result()?.into(), "java.util.List") {
         return m.makes(State::Sequence(items.into()));
     }

@@ -10,28 +10,23 @@ use crate::models::model::Model;
 pub fn map(m: &mut Model, id: ObjectId, method: &str, operands: &[Shadow]) -> Option<Modelled> {
     let null = Shadow::from(Concrete::Null);
     let value = match (method, &operands[1..]) {
-        ("get(O)", &[key]) => m.find(id, key)?.entry.map(|(_, value)| value),
-        ("getOrDefault(OO)", &[key, other]) => {
+        ("get(O)" | "getProperty(T)", &[key]) => m.find(id, key)?.entry.map(|(_, value)| value),
+        ("getOrDefault(OO)" | "getProperty(TT)", &[key, other]) => {
             Some(m.find(id, key)?.entry.map_or(other, |it| it.1))
         }
-        ("put(OO)", &[key, value]) => m.put(id, key, value)?,
+        ("put(OO)" | "setProperty(TT)", &[key, value]) => m.put(id, key, value)?,
         ("remove(O)", &[key]) => remove(m, id, key)?,
-        ("putIfAbsent(OO)" | "computeIfAbsent(OO)", &[key, given]) => {
-            let slot = m.find(id, key)?;
-            let present =
-                slot.entry.map(|(_, value)| value).filter(|it| it.concrete != Concrete::Null);
-            if present.is_some() {
-                present
-            } else if method == "putIfAbsent(OO)" {
-                m.table_mut(id)?.insert(slot.key, key, given);
-                None
-            } else {
-                let computed =
-                    m.callbacks.last()?.result.filter(|it| it.concrete != Concrete::Null)?;
-                m.table_mut(id)?.insert(slot.key, key, computed);
-                Some(computed)
-            }
+        ("putIfAbsent(OO)", &[key, value]) => match current(m, id, key)? {
+            None => m.put(id, key, value)?,
+            present => present,
+        },
+        ("computeIfAbsent(OO)", &[key, _]) => {
+            current(m, id, key)?.or_else(|| compute(m, id, key)).map(Some)?
         }
+        ("merge(OOO)", &[key, value, _]) if current(m, id, key)?.is_none() => {
+            m.put(id, key, value).map(|_| Some(value))?
+        }
+        ("merge(OOO)" | "compute(OO)", &[key, ..]) => Some(compute(m, id, key)?),
         ("firstKey()", []) => Some(m.entries_in_order(id)?.first()?.0),
         ("lastKey()", []) => Some(m.entries_in_order(id)?.last()?.0),
         ("putAll(O)", &[other]) => return m.put_all(id, other).and_then(|()| m.done()),
@@ -60,6 +55,17 @@ pub fn set(m: &mut Model, id: ObjectId, method: &str, operands: &[Shadow]) -> Op
         ("clear()", []) => clear(m, id),
         _ => None,
     }
+}
+
+/// The value of a key, unless that is null.
+fn current(m: &mut Model, id: ObjectId, key: Shadow) -> Option<Option<Shadow>> {
+    Some(m.find(id, key)?.entry.map(|(_, value)| value).filter(|it| it.concrete != Concrete::Null))
+}
+
+/// Stores what the call's function returned. That came last, after any `hashCode` and `equals`.
+fn compute(m: &mut Model, id: ObjectId, key: Shadow) -> Option<Shadow> {
+    let value = m.callbacks.last()?.result.filter(|it| it.concrete.as_object().is_some())?;
+    m.put(id, key, value).map(|_| value)
 }
 
 fn remove(m: &mut Model, id: ObjectId, key: Shadow) -> Option<Option<Shadow>> {

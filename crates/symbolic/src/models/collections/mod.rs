@@ -8,6 +8,7 @@ mod lookup;
 mod maps;
 mod queries;
 mod sequences;
+pub mod streams;
 mod table;
 
 pub use contents::Aspect;

@@ -1,8 +1,8 @@
 //! The methods that every collection has.
 
-use super::{Aspect, iterators, maps, sequences};
+use super::{Aspect, iterators, maps, sequences, streams};
 use crate::call::Modelled;
-use crate::memory::{Concrete, Shadow};
+use crate::memory::Shadow;
 use crate::models::model::Model;
 
 pub fn collection(m: &mut Model, method: &str, operands: &[Shadow]) -> Option<Modelled> {
@@ -12,7 +12,10 @@ pub fn collection(m: &mut Model, method: &str, operands: &[Shadow]) -> Option<Mo
         ("size()", []) => return m.size(id).and_then(|size| m.counts(size)),
         ("isEmpty()" | "empty()", []) => return m.size(id).and_then(|size| m.counts(size == 0)),
         ("iterator()" | "listIterator()", []) => return iterators::new(m, id, aspect),
-        ("toArray()" | "toArray([O)", _) => return to_array(m, this),
+        ("toArray()" | "toArray([O)", _) => {
+            return m.items(this).and_then(|items| m.fill_result(items));
+        }
+        ("stream()" | "spliterator()", []) => return streams::of_collection(m, this),
         ("forEach(O)", _) => {
             return m
                 .size(id)
@@ -40,13 +43,4 @@ pub fn collection(m: &mut Model, method: &str, operands: &[Shadow]) -> Option<Mo
         _ => return None,
     };
     m.gives(result)
-}
-
-fn to_array(m: &mut Model, collection: Shadow) -> Option<Modelled> {
-    let (mut items, array) = (m.items(collection)?, m.result()?.as_object()?);
-    let length = m.memory.heap.array_length(array)?.concrete.as_int()? as usize;
-    (items.len() <= length).then_some(())?;
-    items.extend((items.len() < length).then_some(Shadow::from(Concrete::Null)));
-    m.store(array, 0, items.into_iter().map(Some));
-    m.done()
 }

@@ -2,6 +2,7 @@
 
 use std::collections::VecDeque;
 
+use super::streams;
 use crate::call::Modelled;
 use crate::memory::{Concrete, ObjectId, Shadow};
 use crate::models::State;
@@ -50,6 +51,14 @@ pub fn sequence(
             m.done()
         }
         ("sort(O)", &[comparator]) if m.is_null(comparator)? => m.rearrange(this, Model::sorted),
+        ("removeIf(O)", _) => {
+            let (mut calls, mut kept) = (m.callbacks.iter(), VecDeque::new());
+            for item in m.items(this)? {
+                kept.extend((!streams::accepts(m, &mut calls, item)?).then_some(item));
+            }
+            *m.sequence_mut(id)? = kept;
+            m.done()
+        }
         ("clear()", []) => m.sequence_mut(id).map(VecDeque::clear).and_then(|()| m.done()),
         ("ensureCapacity(I)" | "trimToSize()", _) => m.done(),
         _ => at_an_end(m, id, method, rest),
@@ -57,7 +66,7 @@ pub fn sequence(
 }
 
 fn at_an_end(m: &mut Model, id: ObjectId, method: &str, args: &[Shadow]) -> Option<Modelled> {
-    let is_stack = m.memory.heap.class_name(id) == "java.util.Stack";
+    let is_stack = m.memory.heap.is_instance(id, "java.util.Stack");
     let method = match method {
         "push(O)" if is_stack => "addLast(O)",
         "pop()" if is_stack => "removeLast()",

@@ -32,6 +32,10 @@ impl Key {
             None => Self::Object(id),
         }
     }
+
+    fn is_symbolic(&self, key: Shadow) -> bool {
+        matches!(self, Self::Value(..)) && !key.is_plain()
+    }
 }
 
 /// A set has null for every value.
@@ -61,10 +65,10 @@ impl Table {
         self.slots.values().copied()
     }
 
-    /// The keys that have expressions.
+    /// The strings and boxes among the keys that other inputs could change.
     pub fn symbolic_keys(&self) -> impl Iterator<Item = Shadow> {
-        let keys = self.entries().map(|(key, _)| key);
-        keys.filter(|key| key.expr.is_some()).take(self.symbolic_keys)
+        let keys = self.slots.iter().filter(|(slot, (key, _))| slot.is_symbolic(*key));
+        keys.map(|(_, (key, _))| *key).take(self.symbolic_keys)
     }
 
     pub fn get(&self, key: &Key) -> Option<(Shadow, Shadow)> {
@@ -73,8 +77,9 @@ impl Table {
 
     /// As in Java, an entry that is there keeps its first key.
     pub fn insert(&mut self, slot: Key, key: Shadow, value: Shadow) {
+        let is_symbolic = slot.is_symbolic(key);
         let entry = self.slots.entry(slot).or_insert_with(|| {
-            self.symbolic_keys += usize::from(key.expr.is_some());
+            self.symbolic_keys += usize::from(is_symbolic);
             (key, value)
         });
         entry.1 = value;
@@ -82,7 +87,7 @@ impl Table {
 
     pub fn remove(&mut self, slot: &Key) {
         let removed = self.slots.shift_remove(slot);
-        self.symbolic_keys -= usize::from(removed.is_some_and(|(key, _)| key.expr.is_some()));
+        self.symbolic_keys -= usize::from(removed.is_some_and(|(key, _)| slot.is_symbolic(key)));
     }
 
     pub fn clear(&mut self) {

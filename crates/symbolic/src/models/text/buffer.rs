@@ -123,7 +123,7 @@ impl Model<'_> {
 
     pub fn buffered_text(&mut self, builder: Shadow) -> Option<Expr> {
         // The text of a `PrintWriter` is not what was written to it.
-        (self.class_of(builder)? != "java.io.PrintWriter").then_some(())?;
+        (!self.is_a(builder, "java.io.PrintWriter")).then_some(())?;
         let owner = self.buffer_owner(builder)?;
         self.read_buffer(owner)?;
         self.with_buffer(owner, |buffer, exprs| buffer.text(exprs))

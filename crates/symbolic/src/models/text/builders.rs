@@ -45,6 +45,7 @@ pub fn builder(m: &mut Model, method: &str, operands: &[Shadow]) -> Option<Model
         | "reverse" | "reset" => edit(m, owner, this, method, rest)?,
         "flush" | "close" | "ensureCapacity" | "trimToSize" => {}
         "getBuffer" => return m.makes(State::BufferOf(owner)),
+        "toCharArray" => return m.char_array_of(this),
         "getChars" => return m.get_chars(this, rest),
         "length" | "size" => {
             m.read_buffer(owner)?;

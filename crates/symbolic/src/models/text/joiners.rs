@@ -10,7 +10,7 @@ const MOST_PIECES: usize = 256;
 
 #[derive(Clone, Debug)]
 pub struct Joiner {
-    /// The separator, and the prefix and suffix if there are any.
+    /// The separator, prefix and suffix, as far as they were given.
     pub frame: Vec<Shadow>,
     pub items: Vec<Shadow>,
 }
@@ -38,7 +38,8 @@ impl Model<'_> {
     pub fn print_joiner(&mut self, joiner: &Joiner) -> Option<Expr> {
         let frame: Option<Vec<Expr>> = joiner.frame.iter().map(|&it| self.content(it)).collect();
         let frame = frame?;
-        let inside = self.print_all(&joiner.items, "O", *frame.first()?)?;
+        let separator = frame.first().copied().unwrap_or(term!(self, ""));
+        let inside = self.print_all(&joiner.items, "O", separator)?;
         self.memory
             .exprs
             .concat([frame.get(1), Some(&inside), frame.get(2)].into_iter().flatten().copied())

@@ -1,6 +1,9 @@
-//! The static methods of `Character`.
+//! `Character`.
 
+use super::boxes::boxed;
+use crate::call::Modelled;
 use crate::expr::{CharClass, Domain, Expr};
+use crate::memory::Shadow;
 use crate::models::model::Model;
 use crate::models::signature::parts;
 
@@ -24,7 +27,17 @@ const RANGES: [(&str, i32, i32); 6] = [
     ("isValidCodePoint", 0, 0x10_FFFF),
 ];
 
-pub fn formula(m: &mut Model, method: &str, args: &[Expr]) -> Option<Expr> {
+pub fn character(m: &mut Model, method: &str, operands: &[Shadow]) -> Option<Modelled> {
+    if let ("toChars(I)", &[point]) = (method, operands) {
+        let point = m.content(point)?;
+        let text = term!(m, FromCodePoint(point));
+        return m.returns_chars(text);
+    }
+    let answer = m.formula(method, operands, formula);
+    if answer.is_some() || m.broken.is_some() { answer } else { boxed::<'C'>(m, method, operands) }
+}
+
+fn formula(m: &mut Model, method: &str, args: &[Expr]) -> Option<Expr> {
     let (name, parameters) = parts(method);
     Some(match (name, args) {
         ("isLetterOrDigit", &[c]) => {

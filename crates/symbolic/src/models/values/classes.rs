@@ -18,10 +18,7 @@ pub fn family(class: &str) -> Option<Family> {
         "lang.Long" => boxes::boxed::<'J'>,
         "lang.Float" => boxes::boxed::<'F'>,
         "lang.Double" => boxes::boxed::<'D'>,
-        "lang.Character" => |m, method, args| {
-            m.formula(method, args, characters::formula)
-                .or_else(|| m.broken.is_none().then(|| boxes::boxed::<'C'>(m, method, args))?)
-        },
+        "lang.Character" => characters::character,
         "math.BigDecimal" => decimals::decimal,
         _ => return None,
     })

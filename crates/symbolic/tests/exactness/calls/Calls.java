@@ -7,6 +7,7 @@ import java.math.*;
 import java.util.*;
 import java.util.concurrent.*;
 import java.util.concurrent.atomic.*;
+import java.util.stream.*;
 import org.junit.Test;
 
 /** The frame into which the lines of the other files are put. */
