@@ -19,9 +19,10 @@ struct Specifier {
 }
 
 impl Specifier {
-    /// Reads what follows a `%`, and returns the rest.
+    /// The specifier with which `text` starts, and its spelling.
     fn parse(text: &str) -> Option<(Self, &str)> {
-        let (head, rest) = text.split_at(text.find(|c: char| c.is_ascii_alphabetic() || c == '%')?);
+        let body = text.strip_prefix('%')?;
+        let (head, rest) = body.split_at(body.find(|c: char| c.is_ascii_alphabetic() || c == '%')?);
         let (index, head) = head.split_once('$').unwrap_or(("", head));
         let (head, precision) = head.split_once('.').unwrap_or((head, ""));
         let width = head.trim_start_matches(['-', '+', ',', '0']);
@@ -32,7 +33,7 @@ impl Specifier {
             precision: number(precision)?,
             conversion: rest.chars().next()?,
         };
-        Some((specifier, &rest[1..]))
+        Some((specifier, &text[..=text.len() - rest.len()]))
     }
 
     fn padding(&self) -> Padding {
@@ -51,30 +52,42 @@ fn number<T: std::str::FromStr>(digits: &str) -> Option<Option<T>> {
 
 impl Model<'_> {
     pub fn format(&mut self, format: Shadow, arguments: Shadow) -> Option<Expr> {
+        // The array was made for this call, so it cannot be what explains a disagreement.
+        let relied_on_state = self.relies_on_state;
         let arguments = self.elements(arguments)?;
-        // Arguments are made for the call, so a disagreement cannot come from a stale array.
-        self.relies_on_state = false;
-        let format = self.content(format).and_then(|format| self.pin(format))?;
-        let format = String::from_utf16(format.as_text()?).ok()?;
-        let (mut rest, mut unused, mut parts) = (format.as_str(), arguments.iter(), Vec::new());
-        while let Some((plain, after)) = rest.split_once('%') {
-            let (specifier, after) = Specifier::parse(after)?;
-            let text = match (specifier.conversion, specifier.index) {
+        self.relies_on_state = relied_on_state;
+        let text = self.content(format).and_then(|format| self.expand(format, &arguments))?;
+        let recorded = self.result().and_then(|result| self.memory.heap.text(result));
+        let ours = self.value(text);
+        (!recorded.zip(ours.as_text()).is_some_and(shows_another_locale)).then_some(text)
+    }
+
+    /// The specifiers must stay as they are. The text between them is free, so a repair can edit it.
+    fn expand(&mut self, format: Expr, arguments: &[Shadow]) -> Option<Expr> {
+        let (length, mut start) = (term!(self, Length(format)), term!(self, 0));
+        let (mut unused, mut parts) = (arguments.iter(), Vec::new());
+        loop {
+            let at = term!(self, IndexOf(format, "%", start));
+            let is_over = holds!(self, Lt(at, 0));
+            let end = if is_over { length } else { at };
+            parts.push(self.memory.exprs.apply(Op::Substring, &[format, start, end])?);
+            if is_over {
+                return self.memory.exprs.concat(parts);
+            }
+            let rest = self.memory.exprs.apply(Op::Substring, &[format, at, length])?;
+            let recorded = self.value(rest).as_text()?.to_string();
+            let (specifier, spelling) = Specifier::parse(&recorded)?;
+            holds!(self, StartsWith(rest, { spelling }));
+            parts.push(match (specifier.conversion, specifier.index) {
                 ('n', _) => term!(self, { LINE_SEPARATOR }),
                 ('%', _) if specifier.width.is_none() => term!(self, "%"),
                 (_, Some(index)) => {
                     self.convert(&specifier, *arguments.get(index.checked_sub(1)?)?)?
                 }
                 (_, None) => self.convert(&specifier, *unused.next()?)?,
-            };
-            parts.extend([term!(self, { plain }), text]);
-            rest = after;
+            });
+            start = term!(self, Add(at, { spelling.len() as i32 }));
         }
-        parts.push(term!(self, { rest }));
-        let text = self.memory.exprs.concat(parts)?;
-        let recorded = self.result().and_then(|result| self.memory.heap.text(result));
-        let ours = self.value(text);
-        (!recorded.zip(ours.as_text()).is_some_and(shows_another_locale)).then_some(text)
     }
 
     fn convert(&mut self, specifier: &Specifier, argument: Shadow) -> Option<Expr> {
