@@ -47,7 +47,9 @@ impl<'a> Rewriter<'a> {
                 edits.extend(fits.map(|(fit, now)| (fit, literal, own.clone(), now)));
             }
         }
-        edits.sort_by_key(|(fit, literal, ..)| (*fit, Reverse(self.likeness_of_row(*literal))));
+        edits.sort_by_cached_key(|(fit, literal, ..)| {
+            (*fit, Reverse(self.likeness_of_row(*literal)))
+        });
         let mut found: Vec<Proposal> = Vec::new();
         for (_, literal, was, now) in edits {
             let Some(mut guess) = self.replaced(literal, &was, &now, intent::WHOLE) else {

@@ -117,7 +117,10 @@ impl<'a> Rewriter<'a> {
             let parameters = helper.list("parameters");
             let position = call.arguments().iter().position(|other| *other == argument);
             let parameter = position.and_then(|at| parameters.get(at)).or(parameters.last());
-            let feeds = self.stored_in(parameter.copied(), *contact, seen);
+            // What the helper returns goes on from this call, not from its other calls.
+            let mut inside = [seen.as_slice(), &[(helper, *contact)]].concat();
+            let feeds = self.stored_in(parameter.copied(), *contact, &mut inside);
+            seen.extend(inside.drain(seen.len() + 1..));
             return (feeds || is_dropped).then_some(feeds);
         }
         if self.scene.table().is_assertion_call(call) {

@@ -13,6 +13,8 @@ use crate::proposal::{Proposal, intent};
 enum Step<'v> {
     Keep,
     Change(&'v Value, &'v Value),
+    /// An entry keeps its value under another key.
+    Rekey(&'v Value, &'v Value),
     Remove,
     Add(Option<&'v Value>, &'v Value),
 }
@@ -126,11 +128,15 @@ impl<'a> Rewriter<'a> {
         // The order of a hash table must not show in the patch.
         added.sort_by_cached_key(|(key, item)| key.unwrap_or(item).brief());
         added.reverse();
-        for (step, (_, was)) in
+        for (step, (old_key, was)) in
             steps.iter_mut().zip(&written).filter(|(step, _)| matches!(step, Step::Remove))
         {
             if let Some((_, now)) = added.pop_if(|(key, _)| key.is_none()) {
                 *step = Step::Change(was, now);
+            } else if let Some(at) = added.iter().rposition(|(_, now)| now.same_as(was))
+                && let (Some(key), _) = added.remove(at)
+            {
+                *step = Step::Rekey(old_key, key);
             }
         }
         steps.extend(added.into_iter().rev().map(|(key, value)| Step::Add(key, value)));
@@ -146,9 +152,12 @@ impl<'a> Rewriter<'a> {
             match step {
                 Step::Add(key, value) => added.push(model.written_for(&writer, *key, value)?),
                 Step::Remove => removed.end += 1,
-                Step::Keep | Step::Change(..) => {
-                    if let Step::Change(old, new) = step {
-                        parts.push(self.part(slots.get(removed.end)?.value, old, new)?);
+                Step::Keep | Step::Change(..) | Step::Rekey(..) => {
+                    let slot = slots.get(removed.end)?;
+                    match step {
+                        Step::Change(old, new) => parts.push(self.part(slot.value, old, new)?),
+                        Step::Rekey(old, new) => parts.push(self.part(slot.key?, old, new)?),
+                        _ => {}
                     }
                     edits.extend(splice(slots, removed.clone(), &std::mem::take(&mut added)));
                     removed = removed.end + 1..removed.end + 1;

@@ -26,7 +26,7 @@ impl<'a> Rewriter<'a> {
                 }
             }
         }
-        matches.sort_by_key(|literal| std::cmp::Reverse(self.likeness_of_row(*literal)));
+        matches.sort_by_cached_key(|literal| std::cmp::Reverse(self.likeness_of_row(*literal)));
         let guesses = matches
             .into_iter()
             .take(MOST_GUESSES)
