@@ -133,7 +133,7 @@ pub struct Loss {
 pub enum Cause {
     /// A call without probes or a model had an operand that depends on an input.
     Call(Arc<MemberRef>),
-    /// An array was read at an index that depends on an input.
+    /// An array was read at an index that depends on an input in an unknown way.
     Index,
     /// Replay had to abandon the frames of a thread, whose events did not fit their code.
     Misfit,
@@ -146,6 +146,8 @@ pub struct Counts {
     pub checks: usize,
     /// Those of the checks that had an expression.
     pub symbolic_checks: usize,
+    /// Branches on values that came from inputs but that the guards of the path hold constant.
+    pub fixed_branches: usize,
     pub modelled_calls: usize,
     pub opaque_calls: usize,
     /// Events of frames that began before the trace did, or of classes outside the program.
@@ -186,6 +188,7 @@ impl AddAssign for Counts {
         self.events += more.events;
         self.checks += more.checks;
         self.symbolic_checks += more.symbolic_checks;
+        self.fixed_branches += more.fixed_branches;
         self.modelled_calls += more.modelled_calls;
         self.opaque_calls += more.opaque_calls;
         self.skipped_events += more.skipped_events;

@@ -2,7 +2,7 @@
 
 use super::checks::alone;
 use super::machine::{Machine, Step, Stop};
-use crate::expr::{Const, Op, Relation};
+use crate::expr::{Args, Const, Op, Relation};
 use crate::memory::{Concrete, Shadow};
 
 const NO_NUMBER: Stop = Stop::Misfit("an operand is not a number of the right type");
@@ -48,7 +48,7 @@ impl Machine<'_> {
         if operands.iter().all(|operand| operand.expr.is_none()) {
             return Some(Shadow { concrete, expr: None, deps });
         }
-        let terms: Option<Vec<_>> = operands.into_iter().map(|it| self.term(it)).collect();
+        let terms: Option<Args> = operands.into_iter().map(|it| self.term(it)).collect();
         let expr = terms.and_then(|terms| self.memory.exprs.apply(op, &terms));
         // A result that no input can change, such as that of `x * 0`, depends on none.
         let is_constant = expr.is_some_and(|expr| self.memory.exprs.as_constant(expr).is_some());

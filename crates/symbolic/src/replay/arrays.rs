@@ -3,7 +3,7 @@
 use super::checks::{alone, is_tracked};
 use super::machine::{Machine, Step, Stop};
 use crate::expr::{Expr, Relation};
-use crate::memory::{Concrete, ObjectId, Shadow};
+use crate::memory::{Concrete, Deps, ObjectId, Shadow};
 use crate::run::{Cause, Origin};
 
 const NO_ARRAY: Stop = Stop::Misfit("an operand is not an array");
@@ -46,11 +46,7 @@ impl Machine<'_> {
         let recorded = self.thread.value()?;
         self.pop::<2>()?;
         let element = self.element(id, place, recorded);
-        let chosen_by = if element.expr.is_some() {
-            index.deps
-        } else {
-            self.lose(index.deps, || Cause::Index)
-        };
+        let chosen_by = self.choice_by(index);
         let deps = self.memory.deps.union_all([element.deps, array.deps, chosen_by]);
         self.note_read(deps);
         self.push(element.with_deps(deps))
@@ -66,6 +62,16 @@ impl Machine<'_> {
         let value = self.as_written(value);
         self.memory.heap.set_element(id, place, value);
         Ok(())
+    }
+
+    /// An exact index is held by a guard, so no input on this path chooses another element.
+    fn choice_by(&mut self, index: Shadow) -> Deps {
+        match index.expr {
+            Some(expr) if !self.memory.exprs.has_opaque(expr) => {
+                self.memory.deps.settled(index.deps)
+            }
+            _ => self.lose(index.deps, || Cause::Index),
+        }
     }
 
     fn element(&mut self, id: ObjectId, place: usize, recorded: Concrete) -> Shadow {

@@ -55,7 +55,7 @@ impl Machine<'_> {
         let computed = Concrete::Int((sides[0].concrete == sides[1].concrete).into());
         self.check(computed.into(), recorded);
         let is_same = recorded == Concrete::Int(1);
-        if is_tracked(&sides) && !self.can_never_be_same(sides) {
+        if self.is_open(&sides) && !self.can_never_be_same(sides) {
             let condition = self.sameness(sides).map(|same| (same, is_same));
             self.decide(DecisionKind::Branch { jumped: is_same == jumps_if }, condition, sides);
         }
@@ -107,7 +107,7 @@ impl Machine<'_> {
     }
 
     fn decide_relation(&mut self, relation: Relation, jumped: bool, sides: [Shadow; 2]) {
-        if is_tracked(&sides) {
+        if self.is_open(&sides) {
             let condition = self.relation(relation, sides);
             self.decide_branch(jumped, condition, sides);
         }

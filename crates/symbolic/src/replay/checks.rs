@@ -74,6 +74,14 @@ impl Machine<'_> {
         }
     }
 
+    /// Whether a branch on these values can be a decision. Counts it if guards have fixed them.
+    pub fn is_open(&mut self, sides: &[Shadow]) -> bool {
+        let is_open = is_tracked(sides);
+        let is_fixed = !is_open && sides.iter().any(|side| side.deps.has_input());
+        self.run.counts.fixed_branches += usize::from(is_fixed);
+        is_open
+    }
+
     /// Adds a decision to the path. `condition` is in either sense; `held` tells what it must be.
     pub fn decide(
         &mut self,

@@ -6,13 +6,9 @@ use mendel_bytecode::MemberRef;
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::machine::Machine;
-use super::thread::Frame;
 use crate::memory::{Deps, Shadow, Source};
 use crate::program::Method;
 use crate::run::{Crossing, Operand, Origin};
-
-/// How many frames down a class initialiser is looked for, so that deep recursion stays cheap.
-const SHALLOW: usize = 8;
 
 #[derive(Default)]
 pub(super) struct Crossings {
@@ -102,8 +98,7 @@ impl Machine<'_> {
             return value;
         }
         // A class's constants owe nothing to the call that happened to need them first.
-        let is_initialiser = |frame: &Frame| frame.method.id.name == "<clinit>";
-        let is_initialising = self.thread.frames.iter().rev().take(SHALLOW).any(is_initialiser);
+        let is_initialising = self.is_initialising();
         let call = self.current_crossing().filter(|_| !is_initialising);
         let mark = self.mark(call.map_or(Source::Main, Source::Call));
         value.with_deps(self.memory.deps.union(value.deps, mark))

@@ -13,8 +13,8 @@ use crate::run::{Cause, Run};
 use crate::trace::{Event, KnownObjects, Part};
 
 /// A run that has this many decisions and crossings, or expressions, is cut.
-const MOST_ENTRIES: usize = 400_000;
-const MOST_EXPRESSIONS: usize = 1_000_000;
+const MOST_ENTRIES: usize = 200_000;
+const MOST_EXPRESSIONS: usize = 500_000;
 
 /// Every branch has an event, so only an endless loop runs so long without one.
 const MOST_SILENT_STEPS: usize = 1 << 20;

@@ -117,6 +117,7 @@ impl<'p> Machine<'p> {
             call: None,
             compared: None,
             unbuilt: operands.first().and_then(|it| it.concrete.as_object()),
+            is_initialising: method.id.name == "<clinit>" || self.is_initialising(),
             has_constant_inputs: self.options.constants_of.contains(&method.id.owner),
         };
         frame.unbuilt.take_if(|_| !method.is_constructor);

@@ -78,6 +78,10 @@ impl<'p> Machine<'p> {
         self.thread.frames.last().is_some_and(|frame| frame.method.origin == origin)
     }
 
+    pub fn is_initialising(&self) -> bool {
+        self.thread.frames.last().is_some_and(|frame| frame.is_initialising)
+    }
+
     pub fn push(&mut self, value: impl Into<Shadow>) -> Step {
         self.frame()?.stack.push(value.into());
         Ok(())

@@ -2,7 +2,7 @@
 
 use std::collections::BTreeMap;
 
-use super::checks::{alone, is_tracked};
+use super::checks::alone;
 use super::machine::{Machine, Step, Stop};
 use crate::expr::{Const, Expr, Op};
 use crate::program::Switch;
@@ -18,7 +18,7 @@ impl Machine<'_> {
         let key = recorded.as_int().ok_or(Stop::Misfit("a switch needs an int"))?;
         let case = switch.cases.binary_search_by_key(&key, |&(key, _)| key);
         let target = case.map_or(switch.default, |case| switch.cases[case].1);
-        if is_tracked(&[selector]) {
+        if self.is_open(&[selector]) {
             let arms = selector.expr.and_then(|it| self.arms_of(it, switch, target));
             let mut arms = arms.unwrap_or_default();
             let condition = arms.remove(&target).map(|condition| (condition, true));

@@ -34,6 +34,8 @@ pub(super) struct Frame<'p> {
     /// A constructor's stand-in for its object, until `super(...)` returns.
     pub unbuilt: Option<ObjectId>,
     pub has_constant_inputs: bool,
+    /// Whether it is a class initialiser, or runs on behalf of one.
+    pub is_initialising: bool,
 }
 
 /// How a frame came to run.

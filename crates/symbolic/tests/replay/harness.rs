@@ -16,8 +16,8 @@ use mendel_project::{Cache, Cancel, Jdk, TestRun};
 use mendel_symbolic::run::{Origin, Run};
 use mendel_symbolic::{Options, Program, replay};
 
-const TRACE: Probes =
-    Probes { trace: true, calls: false, exits: false, lines: false, ambient: false };
+/// The other sets must not disturb a trace.
+const ALL: Probes = Probes { trace: true, calls: true, exits: true, lines: true, ambient: true };
 
 fn cache() -> Cache {
     Cache::at(&Path::new(env!("CARGO_TARGET_TMPDIR")).join("jvm")).expect("a writable target")
@@ -61,11 +61,17 @@ impl Traced {
             let origin = if is_named(class, "Main") { Origin::Main } else { Origin::Test };
             program.add(origin, &class.bytes).expect("a class");
         }
-        let with_probes: Vec<_> = classes.iter().map(|class| (class, TRACE)).collect();
+        let with_probes: Vec<_> = classes.iter().map(|class| (class, ALL)).collect();
         probed::write(output.path(), &with_probes).expect("a writable folder");
         let library = probed::read_jar(&jars[0], |name| name == "org.junit.Assert").expect("a jar");
         program.add(Origin::Library, &library[0].bytes).expect("a class");
-        jars[0] = probed::cached_jar(&cache(), &jars[0], &library, TRACE).expect("a cache");
+        jars[0] = probed::cached_jar(
+            &cache(),
+            &jars[0],
+            &library,
+            Probes { trace: true, ..Probes::default() },
+        )
+        .expect("a cache");
 
         let run = TestRun {
             working_dir: output.path().to_owned(),

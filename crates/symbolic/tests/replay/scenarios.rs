@@ -35,12 +35,20 @@ pub fn traced() -> &'static [(u32, Traced)] {
         let run = |workers: &mendel_jvm::Workers| {
             let major = workers.jdk().major;
             let known = SCENARIOS.iter().filter(|(_, since, _)| *since <= major);
-            let sources: Vec<_> = known.map(|&(name, _, text)| (name, text)).collect();
+            let texts: Vec<_> = known.map(|&(name, _, text)| (name, expanded(text))).collect();
+            let sources: Vec<_> = texts.iter().map(|(name, text)| (*name, &**text)).collect();
             (major, Traced::run(workers, &sources))
         };
         jdks().iter().map(run).collect()
     });
     &TRACED
+}
+
+/// Repeats the code of each line that ends in `// 4000 times`, on that line.
+fn expanded(text: &str) -> String {
+    let line =
+        |line: &str| line.strip_suffix("// 4000 times").map_or(line.into(), |it| it.repeat(4000));
+    text.lines().map(line).collect::<Vec<_>>().join("\n")
 }
 
 #[test]

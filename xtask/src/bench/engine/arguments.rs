@@ -16,6 +16,9 @@ pub struct Arguments {
     /// Run only the test classes whose names contain this
     #[arg(long, value_name = "TEXT")]
     pub only: Vec<String>,
+    /// Also probe the classes of dependencies whose names start with this
+    #[arg(long, value_name = "PREFIX")]
+    pub library: Vec<String>,
     /// Leave out the plain run, and with it the ratio of times
     #[arg(long)]
     pub no_plain: bool,

@@ -1,37 +1,29 @@
 //! `cargo xtask bench replay`: runs each module's tests plainly, and then with trace probes.
 //! Each trace is replayed as it arrives, and dropped.
 
-use std::collections::BTreeMap;
 use std::io::{self, Write};
 use std::path::{Path, PathBuf};
-use std::time::{Duration, Instant};
+use std::sync::mpsc;
+use std::time::Instant;
+use std::{iter, thread};
 
 use anyhow::{Result, bail, ensure};
 use mendel_bytecode::Probes;
-use mendel_java::recording::Watch;
+use mendel_java::recording::Trace;
 use mendel_jvm::probed::{self, read_classes};
-use mendel_jvm::{
-    CompileRequest, RunRequest, RunnerSpec, Selector, TestId, TestResult, Verdict, Workers,
-    install_classes,
-};
-use mendel_project::{Build, Cache, Cancel, Jdk, Module, Project, TestRun};
+use mendel_jvm::{CompileRequest, Selector, TestId, TestResult, Workers, install_classes};
+use mendel_project::{Build, Cache, Cancel, Jdk, Module, Project};
 use mendel_symbolic::run::Origin;
 use mendel_symbolic::{Options, Program, replay};
 
+use super::Arguments;
+use super::cost::{Cost, Start, costs};
 use super::tally::Tally;
-use super::{Arguments, memory};
 use crate::bench::history::export;
 
-const TIME_LIMIT: Duration = Duration::from_secs(300);
-
-/// What one kind of run took, over all modules.
-#[derive(Default)]
-struct Cost {
-    time: Duration,
-    jvm_megabytes: Option<u64>,
-    /// For each test, whether all its invocations passed or were skipped.
-    passed: BTreeMap<TestId, bool>,
-}
+/// A long trace takes several places among those that wait for replay, which bounds their memory.
+const QUEUE_PLACES: usize = 2048;
+const BYTES_OF_A_PLACE: usize = 16 << 10;
 
 pub fn run(arguments: &Arguments) -> Result<()> {
     let temporary = tempfile::tempdir()?;
@@ -54,27 +46,58 @@ pub fn run(arguments: &Arguments) -> Result<()> {
         if !arguments.no_plain {
             // This builds the framework's adapter, which would otherwise count as the plain run's.
             Cost::default().run(workers, run(), &selectors[..1], None)?;
+            let started = Start::now();
             plain.run(workers, run(), &selectors, None)?;
+            plain.add_since(started);
         }
-        let (started, probed) = (Instant::now(), tempfile::tempdir()?);
-        let program = add_probes(&build, module, probed.path())?;
+        let (started, probed) = (Start::now(), tempfile::tempdir()?);
+        let mut program = add_probes(&build, module, probed.path())?;
         let constants_of = program.classes(Origin::Test).map(String::from).collect();
         let options = Options { constants_of, ..Options::default() };
         let mut run = run();
+        for jar in run.classpath.iter_mut().filter(|entry| entry.is_file()) {
+            add_library(jar, &arguments.library, &cache, &mut program)?;
+        }
         run.classpath.insert(0, probed.path().to_owned());
-        traced.time += started.elapsed();
-        let mut follow = |result: &TestResult| {
-            let started = Instant::now();
-            let run = replay(&program, &result.recording.trace, &options);
-            tally.add(&result.id, &run, started.elapsed());
-        };
-        traced.run(workers, run, &selectors, Some(&mut follow))?;
+        replay_meanwhile(&program, &options, &mut tally, |on_trace| {
+            traced.run(workers, run, &selectors, Some(on_trace))
+        })?;
+        traced.add_since(started);
     }
     ensure!(!traced.passed.is_empty(), "no test ran");
     let report = tally.report(arguments.top) + &costs(&plain, &traced);
     io::stdout().write_all(report.as_bytes())?;
     ensure!(tally.mismatches == 0, "replay disagrees with the JVM");
     Ok(())
+}
+
+/// Replays on another thread, so that the tests go on while a long trace is replayed.
+fn replay_meanwhile(
+    program: &Program,
+    options: &Options,
+    tally: &mut Tally,
+    run_tests: impl FnOnce(&mut dyn FnMut(&TestResult)) -> Result<()>,
+) -> Result<()> {
+    let (sender, queue) = mpsc::sync_channel::<Option<(TestId, Trace)>>(QUEUE_PLACES);
+    thread::scope(|scope| {
+        scope.spawn(move || {
+            for (id, trace) in queue.into_iter().flatten() {
+                let started = Instant::now();
+                let run = replay(program, &trace, options);
+                tally.add(&id, &run, started.elapsed());
+            }
+        });
+        run_tests(&mut move |result| {
+            let trace = result.recording.trace.clone();
+            let bytes: usize =
+                trace.parts.iter().map(|it| it.events.len() + it.objects.len()).sum();
+            let padding = iter::repeat_n(None, bytes / BYTES_OF_A_PLACE);
+            // Sending fails only if replay has panicked, which the scope passes on.
+            let _ = padding
+                .chain([Some((result.id.clone(), trace))])
+                .try_for_each(|it| sender.send(it));
+        })
+    })
 }
 
 /// Returns the classes that the build would run.
@@ -106,7 +129,7 @@ fn add_probes(build: &Build, module: &Module, folder: &Path) -> Result<Program> 
         let is_test = build.modules.iter().any(|module| module.test_output == *entry);
         is_main.then_some(Origin::Main).or(is_test.then_some(Origin::Test))
     };
-    let (mut program, probes) = (Program::new(), Probes { trace: true, ..Probes::default() });
+    let (mut program, probes) = (Program::new(), probes());
     for entry in module.test_run.classpath.iter().rev() {
         let Some(origin) = origin(entry) else { continue };
         let mut classes = read_classes(entry)?;
@@ -116,51 +139,26 @@ fn add_probes(build: &Build, module: &Module, folder: &Path) -> Result<Program> 
     Ok(program)
 }
 
-impl Cost {
-    fn run(
-        &mut self,
-        workers: &Workers,
-        run: TestRun,
-        selectors: &[Selector],
-        on_trace: Option<&mut dyn FnMut(&TestResult)>,
-    ) -> Result<()> {
-        let request = RunRequest {
-            classpath: Vec::new(),
-            selectors: selectors.to_vec(),
-            time_limit: TIME_LIMIT,
-            time_limit_after_hang: TIME_LIMIT,
-            watch: Watch { trace: on_trace.is_some(), ..Watch::default() },
-        };
-        let started = Instant::now();
-        let mut runner = workers.runner(&RunnerSpec { run, reloaded: Vec::new() })?;
-        let results = match on_trace {
-            Some(on_trace) => runner.stream(&request, on_trace)?,
-            None => runner.stream(&request, &mut |_| {})?,
-        };
-        self.time += started.elapsed();
-        self.jvm_megabytes = self.jvm_megabytes.max(memory::test_jvm_peak());
-        for TestResult { id, verdict, .. } in results {
-            *self.passed.entry(id).or_insert(true) &=
-                matches!(verdict, Verdict::Passed | Verdict::Skipped);
-        }
-        Ok(())
+/// Puts a probed copy in the place of a jar that has classes with one of the prefixes.
+fn add_library(
+    jar: &mut PathBuf,
+    prefixes: &[String],
+    cache: &Cache,
+    program: &mut Program,
+) -> Result<()> {
+    if prefixes.is_empty() {
+        return Ok(());
     }
+    let is_new = |name: &str| program.origin(name).is_none();
+    let is_wanted = |name: &str| is_new(name) && prefixes.iter().any(|it| name.starts_with(it));
+    let mut classes = probed::read_jar(jar, is_wanted)?;
+    classes.retain(|class| program.add(Origin::Library, &class.bytes).is_ok());
+    if !classes.is_empty() {
+        *jar = probed::cached_jar(cache, jar, &classes, probes())?;
+    }
+    Ok(())
 }
 
-fn costs(plain: &Cost, traced: &Cost) -> String {
-    let megabytes = |peak: Option<u64>| peak.map_or("unknown".into(), |peak| format!("{peak} MB"));
-    let (own, jvm) = (megabytes(memory::own_peak()), megabytes(traced.jvm_megabytes));
-    let seconds = traced.time.as_secs_f64();
-    let mut text = format!("Probing, tracing and replaying: {seconds:.1} s\n");
-    text += &format!("Peak memory: {own} in Mendel, {jvm} in the test JVM\n");
-    if !plain.passed.is_empty() {
-        let (base, jvm) = (plain.time.as_secs_f64(), megabytes(plain.jvm_megabytes));
-        text += &format!("Plain run: {base:.1} s, {jvm}; ratio {:.2}\n", seconds / base);
-        let differs = |(id, passed): &(&TestId, &bool)| traced.passed.get(id) != Some(passed);
-        for (id, passed) in plain.passed.iter().filter(differs) {
-            let way = if *passed { "without" } else { "with" };
-            text += &format!("Passes only {way} probes: {}#{}\n", id.class, id.method);
-        }
-    }
-    text
+fn probes() -> Probes {
+    Probes { trace: true, ..Probes::default() }
 }

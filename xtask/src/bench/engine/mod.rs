@@ -3,8 +3,9 @@
 
 mod arguments;
 mod command;
-mod memory;
+mod cost;
 mod tally;
+mod usage;
 
 pub use arguments::Arguments;
 pub use command::run;

@@ -66,14 +66,8 @@ impl Tally {
     }
 
     pub fn report(&self, top: usize) -> String {
-        let Counts {
-            events,
-            checks,
-            symbolic_checks,
-            modelled_calls,
-            opaque_calls,
-            skipped_events,
-        } = self.counts;
+        let Counts { events, checks, symbolic_checks, skipped_events, .. } = self.counts;
+        let Counts { modelled_calls, opaque_calls, fixed_branches, .. } = self.counts;
         let runs: (usize, usize) =
             self.branches.values().fold((0, 0), |sum, site| (sum.0 + site.0, sum.1 + site.1));
         let always = self.branches.values().filter(|(all, exact)| all == exact).count();
@@ -89,6 +83,7 @@ impl Tally {
             format!("  {} executions", share(runs.1, runs.0)),
             format!("  {} branches in every execution", share(always, self.branches.len())),
             format!("  {mean:.1}% in the mean of {} tests", self.shares.len()),
+            format!("Further executions whose operands the guards hold constant: {fixed_branches}"),
             format!("Executions lost: {}{}", runs.0 - runs.1, self.losses.list(top)),
             format!("Replaying: {:.1?}, at most {slowest:.1?} for {test}", self.time),
         ];

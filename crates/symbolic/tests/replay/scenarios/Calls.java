@@ -1,5 +1,6 @@
 import static mendel.probe.Literals.of;
 
+import java.lang.reflect.Proxy;
 import java.util.AbstractList;
 import java.util.Collections;
 import org.junit.Test;
@@ -118,6 +119,23 @@ public class Calls {
           }
         };
     Collections.synchronizedList(list).get(of('a', 1));
+  }
+
+  @Test
+  public void aMockSkipsTheBody() {
+    Class<?>[] types = {Shape.class};
+    Shape mock = (Shape) Proxy.newProxyInstance(getClass().getClassLoader(), types, (a, b, c) -> 7);
+    if (mock.twice(of('a', 1)) > 0) hits++; // path: ~Calls$Shape.twice(a) > 0
+  }
+
+  static int tooLargeForProbes(int x) {
+    x += hits * hits; // 4000 times
+    return Base.same(x);
+  }
+
+  @Test
+  public void aMethodWithoutRoomForProbesIsOpaque() {
+    if (tooLargeForProbes(of('a', 1)) > 0) hits++; // path: ~Calls.tooLargeForProbes(a) > 0
   }
 
   @Test

@@ -21,6 +21,10 @@ public class Heap {
   }
 
   static class Untraced {
+    static int same(int x) {
+      return x;
+    }
+
     static void overwrite(Base base, int[] array) {
       base.value = 9;
       array[0] = 2;
@@ -47,7 +51,8 @@ public class Heap {
     int[][] grid = new int[2][2];
     grid[1][0] = array[1];
     if (grid[1][of('i', 0)] > 0) hits++; // path: a > 0 // guards: i >= 0 && i < 2; i == 0
-    if (grid[0][of('j', 1)] > 0) hits++; // path: ?
+    if (grid[0][of('j', 1)] > 0) hits++; // guards: j >= 0 && j < 2; j == 1
+    if (grid[0][Untraced.same(of('k', 1))] > 0) hits++; // path: ?
   }
 
   @Test
