@@ -4,7 +4,7 @@ use std::collections::BTreeMap;
 
 use super::checks::alone;
 use super::machine::{Machine, Step, Stop};
-use crate::expr::{Const, Expr, Op};
+use crate::expr::{Const, Expr, Exprs, Op};
 use crate::program::Switch;
 use crate::run::DecisionKind;
 
@@ -55,8 +55,7 @@ impl Machine<'_> {
         let exprs = &mut self.memory.exprs;
         let mut tests = BTreeMap::<usize, Vec<Expr>>::new();
         for (label, target) in labels.filter(|(_, target)| *target != default) {
-            let label = exprs.constant(label);
-            tests.entry(target).or_default().push(exprs.apply(Op::Eq, &[selector, label])?);
+            tests.entry(target).or_default().push(selects(exprs, selector, label)?);
         }
         let failed: Vec<Expr> = tests.values().flatten().map(|&test| exprs.not(test)).collect();
         let mut arms = Arms::from([(default, exprs.all(failed)?)]);
@@ -65,4 +64,23 @@ impl Machine<'_> {
         }
         Some(arms)
     }
+}
+
+/// The selector of a switch on patterns is a chain of tests that each choose a number. It has a
+/// label's number if that test is the first to pass.
+fn selects(exprs: &mut Exprs, mut selector: Expr, label: Const) -> Option<Expr> {
+    let (label, mut failed, mut ways) = (exprs.constant(label), Vec::new(), Vec::new());
+    while let Some([test, number, rest]) = exprs.operands_of(Op::Ite, selector) {
+        if exprs.as_constant(number).is_none() {
+            break;
+        }
+        if number == label {
+            ways.push(exprs.all(failed.iter().copied().chain([test]))?);
+        }
+        failed.push(exprs.not(test));
+        selector = rest;
+    }
+    failed.push(exprs.apply(Op::Eq, &[selector, label])?);
+    ways.push(exprs.all(failed)?);
+    exprs.any(ways)
 }

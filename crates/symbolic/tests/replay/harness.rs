@@ -40,8 +40,13 @@ pub struct Traced {
 impl Traced {
     /// Each source is a test class in the default package, by its name. All run in one JVM.
     pub fn run(workers: &Workers, sources: &[(&str, &str)]) -> Self {
+        Self::run_with(workers, sources, "junit:junit:4.13.2", "org.junit.Assert")
+    }
+
+    /// The same with another JUnit, of which this class is probed.
+    pub fn run_with(workers: &Workers, sources: &[(&str, &str)], junit: &str, class: &str) -> Self {
         let output = tempfile::tempdir().expect("a temporary folder");
-        let mut jars = mendel_testkit::classpath(&["junit:junit:4.13.2"]);
+        let mut jars = mendel_testkit::classpath(&[junit]);
         let source = |&(name, text): &(&str, &str)| Source {
             path: format!("{name}.java").into(),
             text: text.into(),
@@ -63,7 +68,7 @@ impl Traced {
         }
         let with_probes: Vec<_> = classes.iter().map(|class| (class, ALL)).collect();
         probed::write(output.path(), &with_probes).expect("a writable folder");
-        let library = probed::read_jar(&jars[0], |name| name == "org.junit.Assert").expect("a jar");
+        let library = probed::read_jar(&jars[0], |name| name == class).expect("a jar");
         program.add(Origin::Library, &library[0].bytes).expect("a class");
         jars[0] = probed::cached_jar(
             &cache(),

@@ -4,3 +4,4 @@ mod faults;
 mod harness;
 mod inputs;
 mod scenarios;
+mod subroutines;

@@ -20,7 +20,7 @@ public class Patterns {
 
   @Test
   public void constantsAmongPatterns() {
-    switch (of('a', "y")) { // path: x
+    switch (of('a', "y")) { // path: !a.equals("x") && a.equals("y") | a.equals("x") | !a.equals("x") && !(!a.equals("x") && a.equals("y"))
       case "x" -> hits--;
       case "y" -> hits++;
       case String other -> hits--;
