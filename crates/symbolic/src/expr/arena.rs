@@ -2,11 +2,11 @@
 
 use std::sync::Arc;
 
-use indexmap::IndexMap;
 use mendel_bytecode::MemberRef;
-use rustc_hash::{FxBuildHasher, FxHashMap};
+use rustc_hash::FxHashMap;
 use smallvec::SmallVec;
 
+use super::interner::Interner;
 use super::{Const, Domain, Input, InputId, Op, Sort};
 
 /// Longer concatenations do not store their text, or a chain would take quadratic memory.
@@ -55,7 +55,8 @@ pub(super) enum Recorded {
 
 #[derive(Clone, Debug, Default)]
 pub struct Exprs {
-    nodes: IndexMap<Node, Facts, FxBuildHasher>,
+    nodes: Interner<Node>,
+    facts: Vec<Facts>,
     inputs: Vec<Input>,
     /// Code tends to scan one string at a time, which should be spelled out only once.
     last_long_text: Option<(Expr, Const)>,
@@ -96,25 +97,25 @@ impl Exprs {
     }
 
     pub fn input_expr(&self, id: InputId) -> Option<Expr> {
-        self.nodes.get_index_of(&Node::Input(id)).map(|index| Expr(index as u32))
+        self.nodes.index_of(&Node::Input(id)).map(Expr)
     }
 
     /// The number of distinct expressions.
     pub fn len(&self) -> usize {
-        self.nodes.len()
+        self.facts.len()
     }
 
     pub fn is_empty(&self) -> bool {
-        self.nodes.is_empty()
+        self.facts.is_empty()
     }
 
     pub fn node(&self, expr: Expr) -> &Node {
-        self.nodes.get_index(expr.index()).expect("the expression is from this arena").0
+        &self.nodes[expr.0]
     }
 
     /// The value of `expr` in the recorded run.
     pub fn value(&self, expr: Expr) -> Const {
-        match (&self.nodes[expr.index()].recorded, &self.last_long_text) {
+        match (&self.facts[expr.index()].recorded, &self.last_long_text) {
             (Recorded::Value(value), _) => value.clone(),
             (_, Some((last, value))) if *last == expr => value.clone(),
             (Recorded::LongText { length }, _) => self.spell_out(expr, *length).into(),
@@ -122,7 +123,7 @@ impl Exprs {
     }
 
     pub fn sort(&self, expr: Expr) -> Sort {
-        match &self.nodes[expr.index()].recorded {
+        match &self.facts[expr.index()].recorded {
             Recorded::Value(value) => value.sort(),
             Recorded::LongText { .. } => Sort::Str,
         }
@@ -130,7 +131,7 @@ impl Exprs {
 
     /// The length of a string in the recorded run, in constant time.
     pub fn recorded_length(&self, expr: Expr) -> Option<usize> {
-        match &self.nodes[expr.index()].recorded {
+        match &self.facts[expr.index()].recorded {
             Recorded::Value(value) => value.as_text().map(|text| text.len()),
             Recorded::LongText { length } => Some(*length),
         }
@@ -138,20 +139,20 @@ impl Exprs {
 
     /// The number of nodes that `expr` has when written out as a tree; it saturates.
     pub fn size(&self, expr: Expr) -> u32 {
-        self.nodes[expr.index()].size
+        self.facts[expr.index()].size
     }
 
     pub fn has_input(&self, expr: Expr) -> bool {
-        self.nodes[expr.index()].has_input
+        self.facts[expr.index()].has_input
     }
 
     pub fn has_opaque(&self, expr: Expr) -> bool {
-        self.nodes[expr.index()].has_opaque
+        self.facts[expr.index()].has_opaque
     }
 
     /// Whether `text` is a string whose length no input can change.
     pub fn has_fixed_length(&self, text: Expr) -> bool {
-        self.nodes[text.index()].has_fixed_length
+        self.facts[text.index()].has_fixed_length
     }
 
     pub(super) fn record(&mut self, op: Op, args: &[Expr]) -> Option<Recorded> {
@@ -168,7 +169,7 @@ impl Exprs {
             _ => {}
         }
         if let Some(&first) = args.first()
-            && let Recorded::LongText { .. } = self.nodes[first.index()].recorded
+            && let Recorded::LongText { .. } = self.facts[first.index()].recorded
         {
             self.last_long_text = Some((first, self.value(first)));
         }
@@ -176,19 +177,25 @@ impl Exprs {
     }
 
     pub(super) fn intern(&mut self, node: Node, recorded: Recorded) -> Expr {
+        let expr = Expr(self.nodes.intern(node));
+        if expr.index() < self.facts.len() {
+            return expr;
+        }
+        let node = self.node(expr);
         let mut facts = Facts {
             recorded,
             size: 1,
             has_input: matches!(node, Node::Input(_)),
             has_opaque: matches!(node, Node::Opaque { .. }),
-            has_fixed_length: self.fixes_length(&node),
+            has_fixed_length: self.fixes_length(node),
         };
-        for arg in node.args().iter().map(|arg| &self.nodes[arg.index()]) {
+        for arg in node.args().iter().map(|arg| &self.facts[arg.index()]) {
             facts.size = facts.size.saturating_add(arg.size);
             facts.has_input |= arg.has_input;
             facts.has_opaque |= arg.has_opaque;
         }
-        Expr(self.nodes.insert_full(node, facts).0 as u32)
+        self.facts.push(facts);
+        expr
     }
 
     fn fixes_length(&self, node: &Node) -> bool {
@@ -208,7 +215,7 @@ impl Exprs {
         let mut units = Vec::with_capacity(length);
         let mut pending = vec![chain];
         while let Some(next) = pending.pop() {
-            match &self.nodes[next.index()].recorded {
+            match &self.facts[next.index()].recorded {
                 Recorded::Value(value) => units.extend(value.as_text().map_or(&[][..], |t| t)),
                 Recorded::LongText { .. } => pending.extend(self.args(next).iter().rev()),
             }

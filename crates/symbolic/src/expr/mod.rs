@@ -6,6 +6,7 @@ mod constant;
 mod decimal;
 mod evaluate;
 mod input;
+mod interner;
 mod java;
 mod op;
 mod query;

@@ -24,6 +24,7 @@ pub fn statics(m: &mut Model, method: &str, operands: &[Shadow]) -> Option<Model
             m.hash_all(&items, &kind)?
         }
         ("stream", _) => return super::collections::streams::factory(m, method, operands),
+        ("binarySearch", &[array, key]) => return binary_search(m, array, key),
         ("asList", &[array]) => {
             let id = m.open(array)?;
             return m.makes(State::ArrayView(id));
@@ -31,6 +32,25 @@ pub fn statics(m: &mut Model, method: &str, operands: &[Shadow]) -> Option<Model
         (name, _) => return write(m, name, operands),
     };
     m.gives(result)
+}
+
+/// Takes the steps that the JDK takes, with a guard for each.
+fn binary_search(m: &mut Model, array: Shadow, key: Shadow) -> Option<Modelled> {
+    let (items, key) = (m.elements(array)?, m.content(key)?);
+    let mut left = 0..items.len();
+    while !left.is_empty() {
+        let middle = (left.start + left.end - 1) / 2;
+        let item = m.content(items[middle])?;
+        if holds!(m, Eq(Compare(item, key), 0)) {
+            return m.counts(middle);
+        }
+        left = if holds!(m, Lt(Compare(item, key), 0)) {
+            middle + 1..left.end
+        } else {
+            left.start..middle
+        };
+    }
+    m.counts(-1 - left.start as i32)
 }
 
 fn write(m: &mut Model, name: &str, operands: &[Shadow]) -> Option<Modelled> {

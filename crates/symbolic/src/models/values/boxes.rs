@@ -76,6 +76,10 @@ fn integer(m: &mut Model, domain: Domain, name: &str, args: &[Expr]) -> Option<E
         ("numberOfLeadingZeros", []) => Op::Math(MathFn::LeadingZeros),
         ("numberOfTrailingZeros", []) => Op::Math(MathFn::TrailingZeros),
         ("signum", []) => return Some(term!(m, Compare(x, { Const::number(m.sort(x), 0)? }))),
+        ("compareUnsigned", &[y]) if matches!(domain, Domain::Int | Domain::Long) => {
+            let least = term!(m, { Const::number(m.sort(x), *domain.range()?.start())? });
+            return Some(term!(m, Compare(Xor(x, least), Xor(y, least))));
+        }
         ("toUnsignedInt" | "toUnsignedLong", []) => {
             let sort = if name == "toUnsignedInt" { Sort::Int } else { Sort::Long };
             let mask = Const::number(sort, domain.range()?.end().checked_mul(2)? + 1)?;

@@ -33,6 +33,11 @@ pub fn character(m: &mut Model, method: &str, operands: &[Shadow]) -> Option<Mod
         let text = term!(m, FromCodePoint(point));
         return m.returns_chars(text);
     }
+    if let ("codePointAt([CI)", &[array, index]) = (method, operands) {
+        let (text, index) = (m.text_in_array(array, &[])?, m.content(index)?);
+        let point = term!(m, CodePointAt(text, index));
+        return m.gives(point);
+    }
     let answer = m.formula(method, operands, formula);
     if answer.is_some() || m.broken.is_some() { answer } else { boxed::<'C'>(m, method, operands) }
 }
