@@ -19,8 +19,9 @@ impl Usage {
         let tasks = fs::read_dir("/proc/self/task").ok()?.flatten();
         let lists = tasks.filter_map(|task| fs::read_to_string(task.path().join("children")).ok());
         let children: String = lists.collect::<Vec<_>>().join(" ");
-        let runs_tests =
-            |child: &&str| read(child, "cmdline").is_some_and(|it| it.contains("RunnerMain"));
+        let runs_tests = |child: &&str| {
+            read(child, "cmdline").is_some_and(|it| it.ends_with("mendel.runner.RunnerMain\0"))
+        };
         Self::of(children.split_whitespace().find(runs_tests)?)
     }
 
