@@ -26,7 +26,7 @@ pub enum RepairError {
     )]
     NoSuchTest { pattern: String },
     #[error(
-        "no test has a literal at {pointer}\nPoint --literal at a number, string, character or boolean in a test source."
+        "no test has a literal at {pointer}\nName a test's .java file, and a line with a number, string, character or boolean."
     )]
     NoSuchLiteral { pointer: String },
     #[error(

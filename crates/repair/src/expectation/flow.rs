@@ -47,7 +47,8 @@ impl<'a> Rewriter<'a> {
         }
         let arguments = of_all(node.arguments());
 
-        if node.listed_items().is_some() || node.makes_its_own_class() {
+        let is_text = node.type_name() == "java.lang.String";
+        if node.listed_items().is_some() || (node.makes_its_own_class() && !is_text) {
             return arguments;
         }
         let inside =
@@ -77,7 +78,9 @@ impl<'a> Rewriter<'a> {
         let definitions = self.definitions(name).into_iter();
         let defined = definitions.map(|(rewriter, value)| rewriter.nature(value)).max();
         let is_mutable = self.constant(name).is_none()
-            && !name.type_name().starts_with("java.lang.")
+            && !["java.lang.", "java.math.", "java.time."]
+                .iter()
+                .any(|it| name.type_name().starts_with(it))
             && name.type_name().contains(['.', '[']);
         match (defined, self.scene.version.declaration(name)) {
             // The code under test may have filled or changed an object that it was given.

@@ -7,6 +7,7 @@ mod definitions;
 mod differences;
 mod flips;
 mod flow;
+mod formats;
 mod golden;
 mod guesses;
 mod inputs;

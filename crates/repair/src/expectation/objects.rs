@@ -26,6 +26,7 @@ impl<'a> Rewriter<'a> {
         found.extend(self.wrapped(call, old, new));
         found.extend(self.by_arguments(call, old, new));
         found.extend(self.text_from_arguments(call, old, new));
+        found.extend(self.format_text(call, old, new));
         let callees: Vec<String> = call.chain().filter_map(callee_name).collect();
         for proposal in &mut found {
             proposal.rebuilds.extend(callees.clone());

@@ -107,7 +107,7 @@ fn find(text: &[u16], part: &[u16]) -> Option<usize> {
 }
 
 /// Splits `text` into the known parts and, between them, the unknown ones.
-fn split_like(mut text: &[u16], parts: &[Option<Vec<u16>>]) -> Option<Vec<Vec<u16>>> {
+pub fn split_like(mut text: &[u16], parts: &[Option<Vec<u16>>]) -> Option<Vec<Vec<u16>>> {
     let mut texts = Vec::new();
     for (index, part) in parts.iter().enumerate() {
         let length = match (part, &parts[index + 1..]) {
@@ -144,7 +144,7 @@ pub fn word_spans(text: &[u16]) -> Vec<Range<usize>> {
 
 /// Cuts `new` into as many pieces as `old` has, each as like its forerunner as it can be.
 /// Text that is added between two pieces goes to one that is marked as free to take it.
-fn distribute<'n>(old: &[(&[u16], bool)], new: &'n [u16]) -> Vec<&'n [u16]> {
+pub fn distribute<'n>(old: &[(&[u16], bool)], new: &'n [u16]) -> Vec<&'n [u16]> {
     let mut old_words: Vec<&[u16]> = Vec::new();
     let mut boundaries = Vec::new();
     for (text, _) in old {

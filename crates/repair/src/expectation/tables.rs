@@ -43,9 +43,7 @@ impl<'a> Rewriter<'a> {
         {
             next += 1;
             for part in root.descendants() {
-                let is_selected = part
-                    .parent()
-                    .is_some_and(|parent| parent.is("ARRAY_ACCESS") || parent.is("MEMBER_SELECT"));
+                let is_selected = part.parent().is_some_and(picks_a_part);
                 for (rewriter, source, is_table) in rewriter.feeding(part) {
                     if !slice.iter().any(|(_, known, _)| *known == source) {
                         slice.push((rewriter, source, through_table || is_table || is_selected));
@@ -184,4 +182,12 @@ fn added_through(name: Node) -> Vec<Node> {
         }
         _ => Vec::new(),
     }
+}
+
+/// Whether the node takes an item or a field out of a value, and does not compute with it.
+fn picks_a_part(node: Node) -> bool {
+    let call = node.parent().filter(|_| node.role() == "methodSelect");
+    let computes = call
+        .is_some_and(|call| call.child("arguments").is_some() && !call.name().starts_with("get"));
+    node.is("ARRAY_ACCESS") || (node.is("MEMBER_SELECT") && !computes)
 }

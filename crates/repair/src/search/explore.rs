@@ -86,6 +86,7 @@ impl Search<'_> {
             true => self.solve(version, failure)?,
             false => Solved::default(),
         };
+        harvest.cut_short |= solved.cut_short;
         let (remark, is_named_by_user) = (solved.remark, solved.is_named_by_user);
         let proposals = solved.joined_with(suggested.proposals);
         let is_in_vain = proposals.is_empty();
@@ -94,7 +95,7 @@ impl Search<'_> {
         }
         let reason = match suggested.why_none.as_str() {
             _ if is_named_by_user => {
-                "no value of the literal that --literal names makes the assertion hold without changing an input"
+                "the literal that --literal names is an input, a tolerance or a message, or no value of it makes the assertion hold"
             }
             "" => "no edit of the expectation makes the assertion hold",
             why => why,
@@ -134,6 +135,7 @@ impl Search<'_> {
                 )));
             }
             tracing::debug!(test = self.subject.id.method, proposal.summary, "trying");
+            let proposal = self.doubting_changed_builders(proposal, results);
             let step = Step { proposal, diagnosis: diagnosis.clone() };
             match self.attempt(version, results, steps, step, harvest)? {
                 End::Found => end = End::Found,

@@ -3,7 +3,7 @@
 use super::explore::Search;
 use super::slips::slip;
 use crate::error::Result;
-use crate::lab::Version;
+use crate::lab::{Version, failure_of};
 use crate::proposal::Proposal;
 use crate::result::Outcome;
 use crate::scene::{Halt, Scene};
@@ -69,6 +69,23 @@ impl Search<'_> {
             false => String::new(),
         };
         Ok(Ok(Suggested { proposals, is_about_a_value, why_none }))
+    }
+
+    /// Other arguments for a changed factory would only undo the change, for this one test.
+    pub(super) fn doubting_changed_builders(
+        &self,
+        proposal: Proposal,
+        results: &[TestResult],
+    ) -> Proposal {
+        let failure = failure_of(results).filter(|_| !proposal.rebuilds.is_empty());
+        let changed = failure
+            .map(|failure| self.blame.changed_methods(&failure.recording))
+            .unwrap_or_default();
+        match !changed.is_empty() && changed.iter().all(|name| proposal.rebuilds.contains(name)) {
+            true => proposal
+                .needing_choice("all that has changed is the code that builds the expected value"),
+            false => proposal,
+        }
     }
 
     /// The edits that the symbolic engine finds for a failed comparison.

@@ -3,7 +3,7 @@
 use std::ops::Range;
 
 use mendel_java::recording::Frame;
-use mendel_symbolic::run::{DecisionKind, Origin, Site};
+use mendel_symbolic::run::{DecisionKind, Origin, Run, Site};
 
 use super::roles::Role;
 use super::sides::Slicer;
@@ -23,6 +23,12 @@ pub struct Check {
 }
 
 impl Check {
+    /// For a run that passes.
+    pub fn at_end(run: &Run) -> Self {
+        let decisions = run.path.len()..run.path.len();
+        Self { call: None, expected_operand: None, decisions, crossings: run.crossings.len() }
+    }
+
     /// `frame` is the innermost one of the failure in test code.
     pub fn find(slicer: Slicer, frame: &Frame) -> Self {
         let run = slicer.run;
@@ -34,13 +40,12 @@ impl Check {
         let mut calls = run.crossings.iter().zip(slicer.roles).enumerate();
         let failed = calls
             .find(|(_, (call, role))| call.threw && **role == Role::Asserts && is_here(&call.site));
-        Self {
-            call: failed.map(|(at, _)| at),
+        failed.map_or(Self::at_end(run), |(at, (call, _))| Self {
+            call: Some(at),
             expected_operand: None,
-            decisions: failed
-                .map_or(run.path.len()..run.path.len(), |(_, (call, _))| call.decisions.clone()),
-            crossings: failed.map_or(run.crossings.len(), |(at, _)| at + 1),
-        }
+            decisions: call.decisions.clone(),
+            crossings: at + 1,
+        })
     }
 
     /// The decisions that may have made the check fail, likeliest first. Inside an assertion the

@@ -7,9 +7,11 @@ use std::time::Instant;
 use mendel_jvm::Verdict;
 use mendel_symbolic::run::Site;
 
-use super::check::beyond;
+use super::check::{Check, beyond};
+use super::freedom::Freedom;
 use super::pinning::loosens_nothing;
 use super::rank::{Ranking, Solution};
+use super::slice::Slice;
 use super::suggest::Suggester;
 use super::tracer::{Traced, Tracer};
 use crate::error::Result;
@@ -62,7 +64,10 @@ impl Explorer<'_, '_> {
             tried.push(solution.clone());
             let Some(mut traced) = self.tracer.run(&solution)? else { continue };
             match self.judge(&first, &traced, course, &solution) {
-                Trial::Past(reach) if loosens_nothing(&traced, &solution) => {
+                Trial::Past(reach)
+                    if loosens_nothing(&traced, &solution)
+                        && keeps_inputs(&traced, &solution, suggester.freedom) =>
+                {
                     if reach.passes {
                         runs_left = runs_left.min(RUNS_FOR_RIVALS);
                     }
@@ -106,6 +111,14 @@ impl Explorer<'_, '_> {
             _ => Trial::Astray,
         }
     }
+}
+
+/// A literal may become an input only after the check, or on a branch that the change opens.
+fn keeps_inputs(traced: &Traced, solution: &Solution, freedom: &Freedom) -> bool {
+    let slice = Slice::of(traced.slicer(), &Check::at_end(&traced.run), &freedom.building_sites);
+    !traced
+        .unknowns()
+        .any(|(input, id)| solution.changes.contains_key(&id) && slice.inputs.contains(&input))
 }
 
 /// Whether `next` makes all the changes of a solution with which the test passes, and more.

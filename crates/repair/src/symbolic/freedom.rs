@@ -5,6 +5,7 @@ use std::collections::{BTreeMap, BTreeSet, HashSet};
 
 use mendel_java::assertions::Assertion;
 use mendel_java::syntax::Node;
+use mendel_java::value::Value;
 use mendel_java::value_ops::simple_name;
 use mendel_symbolic::expr::InputId;
 use mendel_symbolic::run::Site;
@@ -12,7 +13,7 @@ use mendel_symbolic::run::Site;
 use super::check::Check;
 use super::slice::Slice;
 use super::tracer::Traced;
-use super::unknown::Unknown;
+use super::unknown::{Kind, Unknown};
 use super::wrappable::is_arithmetic;
 use crate::expectation::{Nature, Rewriter};
 use crate::scene::Scene;
@@ -36,6 +37,10 @@ pub struct Freedom {
     unseen: BTreeSet<usize>,
     /// Whether `--literal` names one of the literals that reach the check.
     pub is_named_by_user: bool,
+    /// Literals in a formula that have the value of an input, and so may well stand for it.
+    pub copies: BTreeSet<usize>,
+    /// Whether the expectation is computed from inputs, as the code's result is.
+    pub mirrors_the_code: bool,
     pub builders: Vec<String>,
     pub building_sites: HashSet<Site>,
 }
@@ -77,6 +82,23 @@ impl Freedom {
             |id: &usize| !unknowns[*id].is_new_term() && !freedom.liberties.contains_key(id);
         freedom.unseen = (0..unknowns.len()).filter(is_literal).collect();
 
+        let is_given = |input: &InputId, id: usize| {
+            let is_beside = freedom.liberties[&id] == Some(Liberty::BesideResult);
+            !unknowns[id].is_new_term() && (is_beside || slice.inputs.contains(input))
+        };
+        let given = used.iter().filter(|(input, id)| is_given(input, *id));
+        let given: Vec<Value> = given.filter_map(|(input, _)| traced.recorded(*input)).collect();
+        let is_copy = |(input, id): &&(InputId, usize)| {
+            let is_operand =
+                unknowns[*id].kind == Kind::Literal && unknowns[*id].node.role() != "arguments";
+            let is_twin = |own: Value| given.iter().any(|value| value.same_as(&own));
+            is_operand
+                && slice.expected.contains(input)
+                && traced.recorded(*input).is_some_and(is_twin)
+        };
+        freedom.copies = used.iter().filter(is_copy).map(|(_, id)| *id).collect();
+        freedom.mirrors_the_code = slice.shares_inputs || !freedom.copies.is_empty();
+
         let named = named_by_user(scene, unknowns);
         freedom.is_named_by_user = used.iter().any(|(input, id)| {
             named.contains(id) && (reaching.contains(input) || freedom.liberties[id].is_some())
@@ -95,8 +117,8 @@ impl Freedom {
         freedom
     }
 
-    /// A literal on a branch that only a changed run takes is held to the same course and inputs
-    /// as any other, by the runs that follow.
+    /// A literal on a branch that only a changed run takes may be tried. The slice of the run that
+    /// passes then shows whether it is an input.
     pub fn of(&self, unknown: usize, is_later_run: bool) -> Option<Liberty> {
         let unseen = (is_later_run && self.unseen.contains(&unknown)).then_some(Liberty::Expected);
         self.liberties.get(&unknown).copied().flatten().or(unseen)

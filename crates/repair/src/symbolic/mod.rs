@@ -2,9 +2,13 @@
 //! expected side, and solve for values with which it passes.
 
 mod check;
+mod constant;
+mod doubt;
 mod explore;
 mod freedom;
+mod guess;
 mod hints;
+mod offer;
 mod pinning;
 mod rank;
 mod roles;

@@ -11,8 +11,9 @@ use super::rank::Solution;
 use super::roles::Role;
 use super::tracer::Traced;
 
-/// How many times its own size a number is moved to see whether the check notices.
-const FAR: f64 = 1_000.0;
+/// How many times its own size a number is moved to see whether the check notices. It is prime,
+/// since a shift's distance or a remainder comes round again.
+const FAR: f64 = 1_009.0;
 
 /// Whether each literal that was changed for this run bears on it, and is held in place by
 /// whichever checks look at it.

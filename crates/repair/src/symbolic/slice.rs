@@ -1,11 +1,11 @@
 //! Sorts a run's literals: those that reach a comparison on its expected side, and those that
 //! influence the code under test. A literal that does both is an input.
 
-use std::collections::BTreeSet;
+use std::collections::{BTreeSet, HashSet};
 
 use mendel_symbolic::expr::InputId;
 use mendel_symbolic::memory::Deps;
-use mendel_symbolic::run::{Crossing, DecisionKind, Origin};
+use mendel_symbolic::run::{Crossing, DecisionKind, Origin, Site};
 
 use super::check::Check;
 use super::roles::{Role, has_receiver};
@@ -25,11 +25,16 @@ pub struct Slice {
     pub inputs: BTreeSet<InputId>,
     /// The calls of main code that only put an expected value together.
     pub builders: BTreeSet<usize>,
+    /// Whether some input reaches an expected side too.
+    pub shares_inputs: bool,
 }
 
 impl Slice {
-    pub fn of(slicer: Slicer, check: &Check) -> Self {
-        let mut slice = Self::default();
+    /// `building_sites` are calls that an earlier run has shown to be builders.
+    pub fn of(slicer: Slicer, check: &Check, building_sites: &HashSet<Site>) -> Self {
+        let is_known = |at: &usize| building_sites.contains(&slicer.run.crossings[*at].site);
+        let builders = (0..slicer.roles.len()).filter(is_known).collect();
+        let mut slice = Self { builders, ..Self::default() };
         for (operands, first) in comparisons(slicer, check) {
             let sides: Vec<Side> = operands.iter().map(|deps| slicer.side([*deps])).collect();
             for (at, side) in sides.iter().enumerate() {
@@ -55,6 +60,7 @@ impl Slice {
         });
         let influence = slicer.side(Vec::from_iter(used));
         slice.inputs = influence.literals;
+        slice.shares_inputs = !slice.expected.is_disjoint(&slice.inputs);
         slice.expected.retain(|literal| !slice.inputs.contains(literal));
         slice.builders.retain(|call| !influence.calls.contains(call));
         slice

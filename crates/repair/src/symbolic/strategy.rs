@@ -1,5 +1,6 @@
 //! The symbolic strategy for one failure, from wrapping the literals to the proposals.
 
+use std::collections::HashSet;
 use std::time::Instant;
 
 use mendel_bytecode::descriptor;
@@ -10,6 +11,7 @@ use mendel_symbolic::solve::Solver;
 use super::explore::Explorer;
 use super::freedom::Freedom;
 use super::hints::Hints;
+use super::offer::Offer;
 use super::rank::{Ranking, Solution};
 use super::slice::Slice;
 use super::suggest::Suggester;
@@ -36,6 +38,8 @@ pub struct Solved {
     pub remark: Option<&'static str>,
     /// Whether `--literal` names a literal of this expectation, so that no other edit will do.
     pub is_named_by_user: bool,
+    /// Whether a time limit ended a query or the search, so that another run may find more.
+    pub cut_short: bool,
 }
 
 impl Solved {
@@ -76,7 +80,7 @@ pub fn solve<'a>(scene: &'a Scene<'a>, blame: &Blame, deadline: Instant) -> Resu
                 return Ok(Solved { remark: Some(TOO_LONG), ..Solved::default() });
             }
             Some(first) if first.run.mismatches.is_empty() => {
-                let hints = Hints::of(blame.reached(scene.recording, &scene.thrown.stack));
+                let hints = Hints::of(&blame.touched(scene.recording));
                 return solve_traced(&tracer, first, &wrapped.unknowns, &hints, deadline);
             }
             _ if wrapped.unknowns.iter().any(Unknown::is_new_term) => {}
@@ -101,18 +105,19 @@ fn solve_traced<'a>(
         let receivers = call.operands.len() - descriptor::parameters(&call.callee.descriptor).len();
         Some(assertion.expected_position()? + receivers)
     });
-    let slice = Slice::of(first.slicer(), &check);
+    let slice = Slice::of(first.slicer(), &check, &HashSet::new());
     let freedom = Freedom::new(scene, assertion, unknowns, &first, &check, &slice);
     let course = check.course(first.slicer(), |call| slice.builders.contains(&call));
-    let ranking = Ranking { unknowns, hints };
+    let ranking = Ranking { unknowns, hints, test: scene.test_method() };
     let turner = Turner::new(Solver::new(job.options.z3.clone(), job.cancel.clone()), deadline);
     let mut suggester = Suggester { freedom: &freedom, ranking: &ranking, turner };
     let found =
         Explorer { tracer, ranking: &ranking, deadline }.explore(&mut suggester, first, &course)?;
     Ok(Solved {
         remark: (found.is_empty() && suggester.turner.z3_would_help).then_some(WANTS_Z3),
-        proposals: ranking.proposals(scene, found),
+        proposals: Offer { scene, ranking: &ranking, freedom: &freedom }.proposals(found),
         is_named_by_user: freedom.is_named_by_user,
+        cut_short: suggester.turner.ran_out_of_time || Instant::now() >= deadline,
     })
 }
 

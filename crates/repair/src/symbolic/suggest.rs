@@ -1,20 +1,17 @@
 //! Reads one failing run for solutions that are worth a run of their own.
 
-use std::collections::BTreeMap;
-
-use mendel_symbolic::expr::{Assignment, Domain, InputId};
+use mendel_java::value::Value;
+use mendel_symbolic::expr::{Assignment, InputId};
 use mendel_symbolic::run::{DecisionKind, Origin};
 
 use super::check::compares;
+use super::doubt::Doubt;
 use super::freedom::{Freedom, Liberty};
-use super::hints::{Hints, Pointing};
-use super::rank::{OTHER_BRANCH, Ranking, Solution};
+use super::guess::guesses;
+use super::hints::Pointing;
+use super::rank::{Ranking, Solution};
 use super::tracer::Traced;
 use super::turn::{Aim, Turner};
-
-const MOST_SINGLE_EDITS: usize = 6;
-const BESIDE_RESULT: &str =
-    "the literal is applied to a result of the code, so it may not be an expectation";
 
 pub struct Suggester<'s, 'a> {
     pub freedom: &'s Freedom,
@@ -26,7 +23,7 @@ impl Suggester<'_, '_> {
     /// Solutions that go on from `so_far`, with which `traced` was run.
     pub fn suggest(&mut self, traced: &mut Traced, so_far: &Solution) -> Vec<Solution> {
         let Some(check) = traced.check() else { return Vec::new() };
-        let mut found = if so_far.changes.is_empty() { self.dictated(traced) } else { Vec::new() };
+        let mut found = if so_far.changes.is_empty() { self.guessed(traced) } else { Vec::new() };
         let suspects = check.suspects(traced.slicer());
         let aim = Aim::Check { start: check.decisions.start };
         for liberty in [Liberty::Expected, Liberty::NewTerm, Liberty::BesideResult] {
@@ -36,9 +33,8 @@ impl Suggester<'_, '_> {
             let free = self.free(traced, &[liberty], so_far);
             for suspects in &suspects {
                 let turned = self.turner.turn(&mut traced.run, suspects, &free, aim);
-                found.extend(
-                    turned.iter().map(|change| self.extended(traced, so_far, change, None)),
-                );
+                found
+                    .extend(turned.iter().map(|change| self.extended(traced, so_far, change, aim)));
                 if !turned.is_empty() {
                     break;
                 }
@@ -47,31 +43,10 @@ impl Suggester<'_, '_> {
         let own = self.own_branches(traced, check.decisions.start);
         let free = self.free(traced, &[Liberty::Expected, Liberty::Steering], so_far);
         for change in self.turner.turn(&mut traced.run, &own, &free, Aim::OtherBranch) {
-            found.push(self.extended(traced, so_far, &change, Some(OTHER_BRANCH)));
+            found.push(self.extended(traced, so_far, &change, Aim::OtherBranch));
         }
         found.retain(|solution| !solution.changes.is_empty());
         found
-    }
-
-    /// The very edits that main code got: all together, and each by itself.
-    fn dictated(&self, traced: &Traced) -> Vec<Solution> {
-        let hints: &Hints = self.ranking.hints;
-        let free = self.free(traced, &[Liberty::Expected, Liberty::Steering], &Solution::default());
-        let edit = |input: &InputId| {
-            let old = traced.recorded(*input)?;
-            let new = hints.successor(&old)?;
-            Some((traced.unknown(*input)?, (old, new)))
-        };
-        let all: BTreeMap<_, _> = free.iter().filter_map(edit).collect();
-        let singles = all
-            .iter()
-            .take(MOST_SINGLE_EDITS)
-            .map(|(id, change)| BTreeMap::from([(*id, change.clone())]));
-        let sets: Vec<_> = singles.chain([all.clone()]).collect();
-        let builders = &self.freedom.builders;
-        sets.into_iter()
-            .map(|changes| Solution { changes, doubt: None, builders: builders.clone() })
-            .collect()
     }
 
     /// The inputs of this run that may change. Those that the change points to come first.
@@ -107,30 +82,48 @@ impl Suggester<'_, '_> {
         (0..before).rev().filter(is_own).collect()
     }
 
+    fn guessed(&self, traced: &Traced) -> Vec<Solution> {
+        let free = self.free(traced, &[Liberty::Expected, Liberty::Steering], &Solution::default());
+        let literal = |input: InputId| traced.unknown(input).zip(traced.recorded(input));
+        guesses(self.ranking.hints, &Vec::from_iter(free.into_iter().filter_map(literal)))
+    }
+
+    /// `so_far` with the solver's further changes; without any change if one cannot be written.
     fn extended(
         &self,
         traced: &Traced,
         so_far: &Solution,
         change: &Assignment,
-        doubt: Option<&'static str>,
+        aim: Aim,
     ) -> Solution {
-        let mut solution = Solution { builders: self.freedom.builders.clone(), ..so_far.clone() };
+        let mut solution = so_far.clone();
         for (input, value) in change {
-            let known = traced.run.exprs.input(*input);
             let values = traced.recorded(*input).zip(traced.value(*input, value));
             let Some((id, (present, new))) = traced.unknown(*input).zip(values) else {
                 return Solution::default();
             };
             let old = solution.changes.remove(&id).map_or(present, |(old, _)| old);
-            let is_plain = self.ranking.pointing(id, &old, &new) > Pointing::Not
-                || self.freedom.is_named_by_user;
-            let is_beside_result = self.freedom.of(id, true) == Some(Liberty::BesideResult);
-            // A flag has no other value than its opposite.
-            let steers = doubt.filter(|_| known.domain != Domain::Boolean || !is_plain);
-            let own = steers.or((is_beside_result && !is_plain).then_some(BESIDE_RESULT));
-            solution.doubt = solution.doubt.or(own);
+            solution.doubt = solution.doubt.or(self.doubt(id, &old, &new, aim));
             solution.changes.extend((old != new).then_some((id, (old, new))));
         }
         solution
+    }
+
+    fn doubt(&self, id: usize, old: &Value, new: &Value, aim: Aim) -> Option<Doubt> {
+        let pointing = match self.freedom.is_named_by_user {
+            true => Pointing::Exactly,
+            false => self.ranking.pointing(id, old, new),
+        };
+        let is_pointed_at = pointing > Pointing::Not;
+        // A flag has no other value than its opposite.
+        let is_flag = matches!(new, Value::Boolean { .. });
+        if aim == Aim::OtherBranch && !(is_flag && is_pointed_at) {
+            Some(Doubt::OtherBranch)
+        } else if self.freedom.of(id, true) == Some(Liberty::BesideResult) && !is_pointed_at {
+            Some(Doubt::BesideResult)
+        } else {
+            (self.freedom.copies.contains(&id) && pointing < Pointing::Exactly)
+                .then_some(Doubt::CopyOfInput)
+        }
     }
 }

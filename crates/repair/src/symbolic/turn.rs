@@ -27,11 +27,12 @@ pub struct Turner {
     solver: Solver,
     deadline: Instant,
     pub z3_would_help: bool,
+    pub ran_out_of_time: bool,
 }
 
 impl Turner {
     pub fn new(solver: Solver, deadline: Instant) -> Self {
-        Self { solver, deadline, z3_would_help: false }
+        Self { solver, deadline, z3_would_help: false, ran_out_of_time: false }
     }
 
     /// Assignments that each turn one of `targets`. The path before it is kept if it can be.
@@ -104,6 +105,7 @@ impl Turner {
         };
         let answer = self.solver.solve(&run.exprs, &query);
         tracing::debug!(goal = run.exprs.show(goal), kept = kept.len(), ?answer, "solved");
+        self.ran_out_of_time |= Instant::now() >= query.deadline;
         self.z3_would_help |= matches!(answer, Answer::Unknown { z3_would_help: true, .. });
         let is_plain = |found: &&Assignment| !relies_on_overflow(&run.exprs, &[goal], found);
         answer.solutions().iter().filter(is_plain).cloned().collect()

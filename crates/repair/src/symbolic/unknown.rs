@@ -4,6 +4,7 @@ use mendel_java::edit::Edit;
 use mendel_java::syntax::Node;
 use mendel_java::value::Value;
 
+use super::wrappable::DECIMAL;
 use crate::expectation::Rewriter;
 use crate::proposal::{Proposal, intent};
 use crate::scene::Scene;
@@ -49,7 +50,7 @@ impl<'a> Unknown<'a> {
         let (was, now) = old.contrast(new);
         let summary = match self.variable().filter(|_| self.stands_alone()) {
             Some(name) => format!("expects `{name}` to be {now} instead of {was}"),
-            None => format!("expects {now} instead of {was} in `{}`", self.context()),
+            None => format!("computes its expectation with {now} instead of {was}"),
         };
         match self.kind {
             Kind::Literal => rewriter.replaced(self.node, old, new, intent::WHOLE),
@@ -63,21 +64,8 @@ impl<'a> Unknown<'a> {
     }
 
     fn stands_alone(&self) -> bool {
-        self.kind == Kind::Row || matches!(self.node.role(), "initializer" | "expression")
-    }
-
-    /// The start of the expression that holds the literal.
-    fn context(&self) -> String {
-        const LONGEST: usize = 40;
-        let is_operand =
-            |node: &Node| node.role().ends_with("Operand") || node.role() == "expression";
-        let whole = self.node.ancestors().find(|node| !is_operand(node)).unwrap_or(self.node);
-        let shown = if whole == self.node { whole.parent().unwrap_or(whole) } else { whole };
-        let text = shown.text().split_whitespace().collect::<Vec<_>>().join(" ");
-        match text.char_indices().nth(LONGEST) {
-            Some((at, _)) => format!("{}…", &text[..at]),
-            None => text,
-        }
+        let is_assigned = self.node.parent().is_some_and(|outer| outer.is("ASSIGNMENT"));
+        self.kind == Kind::Row || self.node.role() == "initializer" || is_assigned
     }
 
     fn with_term(&self, scene: &'a Scene<'a>, value: &Value) -> Option<Proposal> {
@@ -90,6 +78,15 @@ impl<'a> Unknown<'a> {
         };
         let is_sum = node.is("PLUS") || node.is("MINUS");
         let (mut before, mut after) = match (self.kind, term.strip_prefix('-')) {
+            _ if node.type_name() == DECIMAL => {
+                let (class, text) = (writer.class_named(DECIMAL), value.as_string()?.to_string());
+                let (method, size) =
+                    text.strip_prefix('-').map_or(("add", &*text), |size| ("subtract", size));
+                (
+                    String::new(),
+                    format!(".{method}(new {class}(\"{}\"))", with_places_of(node, size)),
+                )
+            }
             (Kind::Prefix, _) => (format!("{term} + "), String::new()),
             (Kind::Factor, _) if is_sum => ("(".into(), format!(") * {term}")),
             (Kind::Factor, _) => (String::new(), format!(" * {term}")),
@@ -97,7 +94,10 @@ impl<'a> Unknown<'a> {
             _ => (String::new(), format!(" + {term}")),
         };
         let summary = format!("expects `{before}{}{after}`, and keeps the input", node.text());
-        if self.kind == Kind::Offset && node.parent().is_some_and(|parent| parent.is("PLUS")) {
+        if self.kind == Kind::Offset
+            && node.type_name() != DECIMAL
+            && node.parent().is_some_and(|parent| parent.is("PLUS"))
+        {
             before.insert(0, '(');
             after.push(')');
         }
@@ -105,5 +105,18 @@ impl<'a> Unknown<'a> {
         let edits = edits.into_iter().filter(|(_, text)| !text.is_empty());
         let patch = writer.patch(edits.map(|(at, text)| Edit::insert(at, text)))?;
         Some(Proposal::new(patch, intent::RESHAPED).described(summary))
+    }
+}
+
+/// A decimal with as many places as the first that the test writes, so that 2.5 goes with 50.00.
+fn with_places_of(beside: Node, number: &str) -> String {
+    let places = |literal: Node| {
+        let text = literal.literal()?.as_string()?.to_string();
+        text.parse::<f64>().ok().and(text.split_once('.')).map(|(_, fraction)| fraction.len())
+    };
+    let (whole, fraction) = number.split_once('.').unwrap_or((number, ""));
+    match beside.member().and_then(|member| member.descendants().find_map(places)) {
+        Some(places) => format!("{whole}.{fraction:0<places$}"),
+        None => number.into(),
     }
 }

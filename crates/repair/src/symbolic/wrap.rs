@@ -9,7 +9,9 @@ use mendel_java::patch::Patch;
 use mendel_java::syntax::Node;
 
 use super::unknown::{Kind, Unknown};
-use super::wrappable::{is_arithmetic, is_constant, may_take_term, must_stay, narrowed_to};
+use super::wrappable::{
+    DECIMAL, is_arithmetic, is_constant, may_take_term, must_stay, narrowed_to,
+};
 use crate::expectation::Rewriter;
 use crate::scene::Scene;
 
@@ -147,6 +149,10 @@ impl<'a> Wrapper<'a> {
                 let (prefix, suffix) = (term(Kind::Prefix, "\"\""), term(Kind::Suffix, "\"\""));
                 return Some((format!("({prefix} + ("), format!(") + {suffix})")));
             }
+            DECIMAL => {
+                let offset = term(Kind::Offset, "\"0\"");
+                return Some(("(".into(), format!(").add(new {DECIMAL}({offset}))")));
+            }
             "int" => "",
             "long" => "L",
             "float" => "f",
@@ -167,11 +173,22 @@ impl<'a> Wrapper<'a> {
         let goes_to_code = node.parent().is_some_and(|call| rewriter.calls_main(call));
         let mut operands = vec![node];
         while let Some(operand) = operands.pop().map(Node::bare).filter(|_| !goes_to_code) {
-            if operand.is_variable() && is_input(operand) {
+            if (operand.is_variable() && is_input(operand)) || is_written_elsewhere(operand, node) {
                 return true;
             }
             operands.extend(operand.children().filter(|_| is_arithmetic(operand)));
+            if operand.type_name() == DECIMAL {
+                operands.extend(operand.receiver().into_iter().chain(operand.arguments()));
+            }
         }
         false
     }
+}
+
+/// Whether the test spells the literal outside `formula` too, as it would an input.
+fn is_written_elsewhere(literal: Node, formula: Node) -> bool {
+    let Some(value) = literal.literal() else { return false };
+    let is_twin =
+        |other: Node| other.literal().is_some_and(|it| it.same_as(value)) && !formula.holds(other);
+    formula.member().is_some_and(|member| member.descendants().any(is_twin))
 }

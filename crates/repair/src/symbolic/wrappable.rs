@@ -2,6 +2,8 @@
 
 use mendel_java::syntax::Node;
 
+pub const DECIMAL: &str = "java.math.BigDecimal";
+
 /// Whether the node, with all that is inside it, has to be left as it is.
 pub fn must_stay(node: Node) -> bool {
     let parent = node.parent().map_or("", Node::kind);
@@ -83,6 +85,10 @@ pub fn may_take_term(node: Node) -> bool {
         ("PARENTHESIZED", _) => parent.parent().is_some_and(|sum| sum.is("PLUS") && is_text(sum)),
         _ => false,
     };
+    let computes_decimal =
+        node.type_name() == DECIMAL && node.receiver().is_some_and(|it| it.type_name() == DECIMAL);
     // A constant that is assigned may be narrowed, which a sum would not be.
-    is_whole && (node.is_variable() || is_arithmetic(node)) && narrowed_to(node).is_none()
+    is_whole
+        && (node.is_variable() || is_arithmetic(node) || computes_decimal)
+        && narrowed_to(node).is_none()
 }
