@@ -22,7 +22,7 @@ pub struct Blame<'a> {
     pub(super) side: &'a Side,
     pub(super) old: &'a Side,
     root: &'a Path,
-    hunks: Vec<Hunk>,
+    pub(super) hunks: Vec<Hunk>,
 }
 
 impl<'a> Blame<'a> {

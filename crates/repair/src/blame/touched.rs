@@ -23,26 +23,39 @@ impl Blame<'_> {
     pub fn touched(&self, recording: &Recording) -> Touched {
         let executed =
             self.places(recording.lines.iter().map(|(class, line)| (class.as_str(), *line)));
-        let mut code = self.text_of(&executed, |_| false);
-        let names: HashSet<String> = lexer::words(&code).map(String::from).collect();
-        let is_named =
-            |line: &str| constants_defined(&lexer::code(line)).iter().any(|it| names.contains(it));
-        code = self.text_of(&executed, is_named);
-        let is_reached = |change: &MainChange, offset: usize| {
-            let place =
-                Place { file: change.place.file.clone(), line: change.place.line + offset as u32 };
-            executed.contains(&place) || is_named(&change.added[offset])
+        let defined = |line: &str| constants_defined(&lexer::code(line));
+        let lines = self.text_of(&executed, |line| !defined(line).is_empty());
+        // A class's initializer runs all its constants, of which the test may need only one.
+        let (mut constants, mut code): (Vec<&str>, Vec<&str>) =
+            lines.lines().partition(|line| !defined(line).is_empty());
+        let mut names: HashSet<&str> = code.iter().flat_map(|line| lexer::words(line)).collect();
+        let is_among = |line: &str, names: &HashSet<&str>| {
+            defined(line).iter().any(|name| names.contains(name.as_str()))
         };
-        let ranked = self.ranked(recording, &[], "");
-        let changes = || ranked.iter().map(|(_, hunk)| &hunk.change);
-        let reached =
-            changes().flat_map(|change| reached_lines(change, |offset| is_reached(change, offset)));
-        let mut edits = Vec::from_iter(reached);
-        // Removed lines, and a constant that is read through another, are reached only by what is near them.
-        if edits.is_empty() {
-            edits = changes().map(whole).collect();
+        while let Some(at) = constants.iter().position(|line| is_among(line, &names)) {
+            names.extend(lexer::words(constants[at]));
+            code.push(constants.swap_remove(at));
         }
-        Touched { edits, code }
+        let is_reached = |change: &MainChange, offset: usize| {
+            let (line, text) = (change.place.line + offset as u32, &change.added[offset]);
+            match defined(text).is_empty() {
+                true => executed.contains(&Place { file: change.place.file.clone(), line }),
+                false => is_among(text, &names),
+            }
+        };
+        let changes = self.hunks.iter().map(|hunk| &hunk.change);
+        let reached =
+            changes.flat_map(|change| reached_lines(change, |offset| is_reached(change, offset)));
+        let mut edits = Vec::from_iter(reached);
+        // Lines that were only removed are reached by what is near them.
+        if edits.is_empty() {
+            edits = self
+                .ranked(recording, &[], "")
+                .iter()
+                .map(|(_, hunk)| whole(&hunk.change))
+                .collect();
+        }
+        Touched { edits, code: code.join("\n") }
     }
 
     /// The methods that ran and whose code is not what it was. A constructor has its class's name.

@@ -188,6 +188,9 @@ impl Search<'_> {
             last.proposal.summary == step.proposal.summary
                 && last.diagnosis.failure == step.diagnosis.failure
         });
-        order.is_gt() || (order.is_eq() && headline(now) != headline(was) && !is_repeated)
+        // A wrong guess changes the message too.
+        let is_next_check =
+            headline(now) != headline(was) && !is_repeated && !step.proposal.is_fallback;
+        order.is_gt() || (order.is_eq() && is_next_check)
     }
 }

@@ -34,6 +34,7 @@ pub struct Rank {
     changes: usize,
     pub pointing: Reverse<Pointing>,
     pub new_terms: usize,
+    conversions: usize,
     /// Edits outside the test's own method, which other tests may rely on.
     shared: usize,
     factors: usize,
@@ -76,6 +77,7 @@ impl Ranking<'_, '_> {
             changes: HashSet::<_>::from_iter(solution.changes.values()).len(),
             pointing: Reverse(pointing.unwrap_or(Pointing::Not)),
             new_terms: count(&|unknown| unknown.is_new_term()),
+            conversions: count(&|unknown| unknown.is_conversion()),
             shared: count(&|unknown| self.test.is_none_or(|test| !test.holds(unknown.node))),
             factors: count(&|unknown| unknown.kind == Kind::Factor),
             excess: changes().map(|(_, (old, new))| excess(old, new)).sum(),

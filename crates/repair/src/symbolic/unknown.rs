@@ -38,6 +38,17 @@ impl<'a> Unknown<'a> {
         self.kind == Kind::Row
     }
 
+    /// Whether it converts between units, as in `5 * 60` or `1 << 10`, which no change alters.
+    pub fn is_conversion(&self) -> bool {
+        const FACTORS: [f64; 6] = [24.0, 60.0, 100.0, 1_000.0, 1_024.0, 3_600.0];
+        let number = self.node.literal().and_then(Value::as_float).unwrap_or_default();
+        match self.node.parent().map_or("", Node::kind) {
+            "MULTIPLY" | "DIVIDE" => FACTORS.contains(&number),
+            "LEFT_SHIFT" => self.node.role() == "leftOperand" && number == 1.0,
+            _ => false,
+        }
+    }
+
     /// The name of the variable that the value is written for, if any.
     pub fn variable(&self) -> Option<&'a str> {
         let is_named = |node: &Node| node.is("VARIABLE") || node.is("ASSIGNMENT");

@@ -57,7 +57,10 @@ impl Memory {
     }
 
     pub fn add_taint(&mut self, id: ObjectId, deps: Deps) {
-        if !deps.is_empty() && !self.heap.is_immutable(id) {
+        if !deps.is_empty()
+            && !self.heap.is_immutable(id)
+            && !is_jdk_value(self.heap.class_name(id))
+        {
             self.heap.object_mut(id).taint = self.deps.union(self.heap.taint(id), deps);
         }
     }
@@ -74,4 +77,17 @@ impl Memory {
             elements.rest = None;
         }
     }
+}
+
+/// Classes whose objects no call changes, though the trace does not record their content.
+fn is_jdk_value(class: &str) -> bool {
+    const VALUES: [&str; 5] = [
+        "java.math.BigInteger",
+        "java.net.URI",
+        "java.util.Currency",
+        "java.util.Locale",
+        "java.util.UUID",
+    ];
+    VALUES.contains(&class)
+        || class.strip_prefix("java.time.").is_some_and(|rest| !rest.contains('.'))
 }
