@@ -4,6 +4,7 @@
 use crate::bytes::Reader;
 use crate::class_file::{Bootstrap, ClassFile, Member};
 use crate::code::{Code, Op};
+use crate::declared::Declared;
 use crate::error::{ClassError, Result};
 use crate::opcode::{GOTO, GOTO_W, JSR, JSR_W, LDC, LDC_W};
 use crate::pool::{Constant, MemberRef, Pool, tag};
@@ -21,6 +22,7 @@ pub struct ClassInfo {
     pub source_file: Option<String>,
     pub fields: Vec<FieldInfo>,
     pub methods: Vec<MethodInfo>,
+    pub declared: Declared,
 }
 
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
@@ -30,6 +32,7 @@ pub struct FieldInfo {
     pub access: u16,
     /// Spelled like [`Operand::Constant`].
     pub constant: Option<String>,
+    pub declared: Declared,
 }
 
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
@@ -40,6 +43,7 @@ pub struct MethodInfo {
     /// Empty for abstract and native methods.
     pub instructions: Vec<Instruction>,
     pub catches: Vec<Catch>,
+    pub declared: Declared,
 }
 
 /// An exception handler. Its numbers are positions among the instructions.
@@ -80,6 +84,15 @@ pub enum Operand {
 
 impl ClassInfo {
     pub fn read(bytes: &[u8]) -> Result<Self> {
+        Self::read_with(bytes, true)
+    }
+
+    /// Reads only the declarations, which is much faster. No method has instructions.
+    pub fn outline(bytes: &[u8]) -> Result<Self> {
+        Self::read_with(bytes, false)
+    }
+
+    fn read_with(bytes: &[u8], wants_code: bool) -> Result<Self> {
         let class = ClassFile::read(bytes)?;
         let pool = &class.pool;
         let resolver = Resolver { pool, bootstraps: class.bootstraps()? };
@@ -91,9 +104,13 @@ impl ClassInfo {
                 descriptor: pool.text(field.descriptor)?,
                 access: field.access,
                 constant: constant.map(|index| resolver.literal(index)).transpose()?,
+                declared: Declared::of_member(&class, field, None)?,
             })
         };
-        let method = |(position, method)| resolver.method(method, class.code(position)?);
+        let method = |(position, method)| {
+            let code = if wants_code { class.code(position)? } else { None };
+            resolver.method(method, Declared::of_member(&class, method, code.as_ref())?, code)
+        };
         Ok(Self {
             name: pool.class_name(class.this_class)?,
             access: class.access,
@@ -106,6 +123,7 @@ impl ClassInfo {
             source_file: source_file.map(|index| pool.text(index)).transpose()?,
             fields: class.fields.iter().map(field).collect::<Result<_>>()?,
             methods: class.methods.iter().enumerate().map(method).collect::<Result<_>>()?,
+            declared: Declared::of_class(&class)?,
         })
     }
 }
@@ -120,13 +138,19 @@ struct Resolver<'a> {
 }
 
 impl Resolver<'_> {
-    fn method(&self, method: &Member, code: Option<Code>) -> Result<MethodInfo> {
+    fn method(
+        &self,
+        method: &Member,
+        declared: Declared,
+        code: Option<Code>,
+    ) -> Result<MethodInfo> {
         let mut info = MethodInfo {
             name: self.pool.text(method.name)?,
             descriptor: self.pool.text(method.descriptor)?,
             access: method.access,
             instructions: Vec::new(),
             catches: Vec::new(),
+            declared,
         };
         let Some(code) = code else { return Ok(info) };
         for (position, (op, line)) in code.ops().iter().zip(code.lines()).enumerate() {

@@ -4,6 +4,7 @@
 mod bytes;
 mod class_file;
 mod code;
+mod declared;
 pub mod descriptor;
 mod error;
 mod info;
@@ -15,6 +16,7 @@ mod probes;
 
 pub use class_file::{Attribute, ClassFile, Member};
 pub use code::{Code, Edits, Handler, LineStart, Op};
+pub use declared::Declared;
 pub use error::ClassError;
 pub use info::{Catch, ClassInfo, FieldInfo, Instruction, MethodInfo, Operand};
 pub use loadable::{CallSite, Loadable};

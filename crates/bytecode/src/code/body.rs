@@ -103,6 +103,21 @@ impl Code {
         &self.ops
     }
 
+    /// The slot and the constant with the name of each local that is in scope from the start.
+    pub(crate) fn first_variables(&self, pool: &Pool) -> Vec<(u16, u16)> {
+        let named =
+            self.tables.iter().filter(|(name, _)| pool.is_text(*name, "LocalVariableTable"));
+        let variables = named.flat_map(|(_, table)| match table {
+            Table::Variables(variables) => variables.as_slice(),
+            _ => &[],
+        });
+        let slot_and_name = |variable: &Variable| {
+            let [name @ .., _, _, high, low] = variable.name_type_and_slot;
+            (u16::from_be_bytes([high, low]), u16::from_be_bytes(name))
+        };
+        variables.filter(|variable| variable.scope.start == 0).map(slot_and_name).collect()
+    }
+
     pub fn handlers(&self) -> &[Handler] {
         &self.handlers
     }

@@ -54,7 +54,7 @@ impl Pool {
         if let Some(output) = &request.output {
             fs::create_dir_all(output)?;
         }
-        if request.sources.is_empty() {
+        if request.sources.is_empty() && request.copied_classes.is_empty() {
             return Ok(Compiled::default());
         }
         let warm = self.reserve();

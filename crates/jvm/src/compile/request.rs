@@ -29,6 +29,8 @@ pub struct CompileRequest {
     pub trees: Vec<PathBuf>,
     /// Whether the tree of each source that has an error is wanted as well.
     pub trees_of_errors: bool,
+    /// Classes of the JDK or the class path to copy to `output`, in place of a compilation.
+    pub copied_classes: Vec<String>,
 }
 
 #[derive(Clone, Debug, Default)]

@@ -61,14 +61,15 @@ pub(super) fn question(
     // javac would remember that a folder is missing, even after it has been made.
     let classpath = request.classpath.iter().filter(|entry| entry.exists());
     json!({
-           "trees_of_errors": request.trees_of_errors,
-    "sources": sources.collect::<Vec<_>>(),
-           "classpath": classpath.map(|entry| entry.to_string_lossy()).collect::<Vec<_>>(),
-           "options": options(&request.options, jdk_major),
-           "generate": request.output.is_some(),
-           "output": request.output.as_deref().unwrap_or(scratch).to_string_lossy(),
-           "generated": scratch.to_string_lossy(),
-       })
+        "trees_of_errors": request.trees_of_errors,
+        "copied_classes": request.copied_classes,
+        "sources": sources.collect::<Vec<_>>(),
+        "classpath": classpath.map(|entry| entry.to_string_lossy()).collect::<Vec<_>>(),
+        "options": options(&request.options, jdk_major),
+        "generate": request.output.is_some(),
+        "output": request.output.as_deref().unwrap_or(scratch).to_string_lossy(),
+        "generated": scratch.to_string_lossy(),
+    })
 }
 
 fn options(requested: &[String], jdk_major: u32) -> Vec<&str> {

@@ -2,6 +2,7 @@ package mendel.compiler;
 
 import java.io.IOException;
 import mendel.common.Channel;
+import mendel.common.Message;
 
 /** The compiler worker: keeps javac warm and serves one compilation after another. */
 public final class CompilerMain {
@@ -24,7 +25,12 @@ public final class CompilerMain {
     FileManagers fileManagers = new FileManagers();
     channel.send("ready");
     while (true) {
-      new Compilation(channel.next(), fileManagers).answer(channel);
+      Message request = channel.next();
+      if (request.texts("copied_classes").isEmpty()) {
+        new Compilation(request, fileManagers).answer(channel);
+      } else {
+        ClassCopies.answer(request, channel);
+      }
     }
   }
 }
