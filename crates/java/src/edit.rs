@@ -23,6 +23,11 @@ impl Edit {
         Self::replace(span, "")
     }
 
+    /// The same edit, standing in for others whose text it rewrites or drops.
+    pub fn absorbing(self, absorbed: Vec<Edit>) -> Self {
+        Self { absorbed, ..self }
+    }
+
     /// Whether applying this edit makes `other` too.
     pub fn includes(&self, other: &Edit) -> bool {
         (self.span == other.span && self.text == other.text)

@@ -102,6 +102,13 @@ pub struct FileUpdate {
     pub after_text: String,
 }
 
+impl FileUpdate {
+    /// A source file that is not there yet counts as empty.
+    pub fn creates_file(&self) -> bool {
+        self.before.is_empty() && is_java(&self.path)
+    }
+}
+
 impl Sources {
     pub fn insert(&mut self, path: PathBuf, source: SourceText) {
         self.0.insert(path, source);

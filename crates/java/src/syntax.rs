@@ -151,7 +151,7 @@ impl<'a> Node<'a> {
         std::iter::successors(Some(self), |node| node.parent())
     }
 
-    pub fn children(self) -> impl DoubleEndedIterator<Item = Self> {
+    pub fn children(self) -> impl DoubleEndedIterator<Item = Self> + Clone {
         self.data().children.iter().map(move |&id| self.at(id))
     }
 

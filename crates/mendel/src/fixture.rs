@@ -59,6 +59,7 @@ fn group(test: usize, candidates: Vec<Candidate>) -> Group {
         changes: Vec::new(),
         tests: vec![test],
         candidates,
+        ranking: None,
         choice: None,
         requires: Vec::new(),
     }

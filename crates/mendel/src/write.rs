@@ -61,7 +61,11 @@ pub fn apply(root: &Path, updates: &[FileUpdate]) -> Result<(), WriteError> {
 
 /// The path of the file itself, relative to the root, since git does not patch through a link.
 pub fn without_links(root: &Path, relative: &Path) -> Option<PathBuf> {
-    let real = root.join(relative).canonicalize().ok()?;
+    let path = root.join(relative);
+    // A new file, and its folders, are not there yet.
+    let existing = path.ancestors().find(|ancestor| ancestor.symlink_metadata().is_ok())?;
+    let mut real = existing.canonicalize().ok()?;
+    real.extend(path.strip_prefix(existing).ok()?);
     Some(real.strip_prefix(root.canonicalize().ok()?).ok()?.to_owned())
 }
 
@@ -72,6 +76,7 @@ fn checked_target(root: &Path, update: &FileUpdate) -> Result<PathBuf, WriteErro
         Err(source) if source.kind() != io::ErrorKind::NotFound => {
             return Err(WriteError::Unwritable { path, source });
         }
+        Err(_) if update.creates_file() => {}
         _ => return Err(WriteError::Changed { path }),
     }
     without_links(root, &update.path)
@@ -81,9 +86,15 @@ fn checked_target(root: &Path, update: &FileUpdate) -> Result<PathBuf, WriteErro
 
 /// A rename is atomic only within one file system, so the successor waits beside its target.
 fn stage(target: &Path, contents: &[u8]) -> io::Result<NamedTempFile> {
-    let mut file = NamedTempFile::with_prefix_in(".mendel-", target.parent().unwrap_or(target))?;
+    let folder = target.parent().unwrap_or(target);
+    fs::create_dir_all(folder)?;
+    // A new file gets the permissions that any other would, and not a temporary file's.
+    let create = |path: &Path| fs::File::create_new(path);
+    let mut file = tempfile::Builder::new().prefix(".mendel-").make_in(folder, create)?;
+    if let Ok(metadata) = fs::metadata(target) {
+        file.as_file().set_permissions(metadata.permissions())?;
+    }
     file.write_all(contents)?;
-    file.as_file().set_permissions(fs::metadata(target)?.permissions())?;
     file.as_file().sync_all()?;
     Ok(file)
 }

@@ -1,7 +1,7 @@
 //! Takes each broken test, according to its symptom, to its repairs or to a verdict.
 
 use crate::blame::Blame;
-use crate::calls::Adaptations;
+use crate::calls::{Adaptations, Footing};
 use crate::error::Result;
 use crate::lab::{Subject, Version, failure_of};
 use crate::result::Outcome;
@@ -17,6 +17,8 @@ const SLOWDOWN: u32 = 10;
 
 /// Leaves a JVM the time to start and to load a test's classes.
 const LEAST_PATIENCE: Duration = Duration::from_secs(5);
+
+const FAILS_WITH_GUESS: &str = "it fails once its calls are adapted, which took a guess";
 
 /// A broken test, and what became of it.
 pub struct Case {
@@ -49,6 +51,10 @@ impl Clinic<'_, '_> {
             Symptom::DoesNotCompile(_) => Some(self.treat_compile_break(&mut broken)?),
             Symptom::Fails(result) if matches!(result.verdict, Verdict::Hung(_)) => {
                 self.treat_hang(&mut broken, &result)?
+            }
+            Symptom::Fails(_) if self.adaptations.footing_of(&broken).is_some() => {
+                let results = self.root.run_logged(&broken.subject)?;
+                Some(self.treat_adapted(&mut broken, &results)?)
             }
             Symptom::Fails(result) => Some(self.treat_failure(&mut broken, &result)?),
         };
@@ -138,7 +144,7 @@ impl Clinic<'_, '_> {
                 Outcome::NewTest,
                 "it was edited since the base and compiles with neither side, so it says what the code should offer",
             ),
-            _ => Finding::new(Outcome::Unrepaired, self.adaptations.why_not(stub)),
+            _ => return Ok(Err(self.adaptations.why_not(&broken.subject.id, stub))),
         };
         Ok(Err(finding.about(Diagnosis::of_stub(stub))))
     }
@@ -157,12 +163,38 @@ impl Clinic<'_, '_> {
         let isolated = Subject { needs_new_jvm: true, ..broken.subject.clone() };
         let as_in_build = self.root.run(&isolated)?;
         match failure_of(&as_in_build) {
-            Some(failure) => self.treat_failure(broken, failure),
+            Some(failure) => self.treat_adapted_failure(broken, failure),
             None => {
                 broken.subject = isolated;
                 self.search(broken, &passes, &as_in_build)
             }
         }
+    }
+
+    /// If a guess went into its calls, the guess and not the code may be why it fails.
+    fn treat_adapted_failure(
+        &mut self,
+        broken: &mut Broken,
+        failure: &TestResult,
+    ) -> Result<Result<Vec<Repair>, Finding>> {
+        let footing = self.adaptations.footing_of(broken).unwrap_or(Footing::Certain);
+        let diagnosis = Diagnosis::of_run(self.root, self.blame, failure);
+        let doubt = Finding::new(Outcome::Unrepaired, FAILS_WITH_GUESS).about(diagnosis);
+        if footing > Footing::Guess {
+            return Ok(Err(doubt));
+        }
+        let mut verdict = self.treat_failure(broken, failure)?;
+        match &mut verdict {
+            _ if footing < Footing::Guess => {}
+            Ok(repairs) => {
+                repairs.iter_mut().flat_map(|repair| &mut repair.steps).for_each(|step| {
+                    step.proposal.choice.get_or_insert_with(|| FAILS_WITH_GUESS.into());
+                })
+            }
+            Err(finding) if finding.outcome == Outcome::Regression => *finding = doubt,
+            Err(_) => {}
+        }
+        Ok(verdict)
     }
 
     fn search(

@@ -1,7 +1,7 @@
 //! The last check: all the first repairs at once, as they would be written, in a new JVM and
 //! without probes, beside the healthy tests of the classes that they touch.
 
-use std::collections::{BTreeMap, BTreeSet};
+use std::collections::BTreeSet;
 
 use mendel_java::patch::Patch;
 use mendel_jvm::{TestId, TestResult};
@@ -10,13 +10,13 @@ use crate::calls::Adaptations;
 use crate::clinic::Case;
 use crate::error::Result;
 use crate::lab::{Subject, Version, failure_of};
-use crate::result::{Candidate, Outcome};
+use crate::result::Outcome;
 use crate::sharing;
 use crate::survey::{Broken, Survey};
 use crate::triage::{Diagnosis, Finding};
 
-/// The adaptations that some repaired test bears out, each with its candidates that work.
-pub type Offers = BTreeMap<usize, Vec<Candidate>>;
+/// The indexes of the adaptations that some repaired test bears out.
+pub type Offers = BTreeSet<usize>;
 
 /// Takes the repair away from each case that does not hold up, until the rest do.
 pub fn together(
@@ -37,10 +37,7 @@ pub fn together(
         let failures = check(base, survey, cases)?;
         if failures.is_empty() {
             report_leftovers(base, adaptations, cases);
-            return offered
-                .into_iter()
-                .map(|index| Ok((index, working_candidates(root, adaptations, index, cases)?)))
-                .collect();
+            return Ok(offered);
         }
         for (index, finding) in failures {
             cases[index].verdict = Err(finding);
@@ -57,14 +54,11 @@ fn first_patch(case: &Case) -> Option<&Patch> {
 fn borne_out(root: &Version, adaptations: &Adaptations, cases: &[Case]) -> BTreeSet<usize> {
     let is_borne_out = |index: &usize| {
         let adaptation = &adaptations.all[*index];
-        let mut users = cases
-            .iter()
-            .filter(|case| case.broken.stub().is_some_and(|stub| adaptation.is_used_in(stub)))
-            .peekable();
+        let mut users = cases.iter().filter(|case| adaptation.is_used_by(&case.broken)).peekable();
         match users.peek() {
             Some(_) => users.any(|case| case.verdict.is_ok()),
             None => cases.iter().any(|case| {
-                case.verdict.is_ok() && adaptation.edits_any_of(&case.broken.files_needed(root))
+                case.verdict.is_ok() && adaptation.concerns_any_of(&case.broken.files_needed(root))
             }),
         }
     };
@@ -121,7 +115,7 @@ fn check(base: &Version, survey: &Survey, cases: &[Case]) -> Result<Vec<(usize, 
         let isolated = Subject { needs_new_jvm: true, ..(*subject).clone() };
         let finding = match draft_with(&[patch])?.map(|own| own.run(&isolated)).transpose()? {
             _ if of(&subject.id).iter().any(|result| !result.recording.stubs.is_empty()) => {
-                Finding::new(Outcome::Unrepaired, "it also needs a rename that no test bears out")
+                Finding::new(Outcome::Unrepaired, "it also needs a change that no test bears out")
             }
             Some(alone) if failure_of(&alone).is_some() => Finding::new(
                 Outcome::Flaky,
@@ -158,42 +152,6 @@ fn check(base: &Version, survey: &Survey, cases: &[Case]) -> Result<Vec<(usize, 
     Ok(failures)
 }
 
-/// The first candidate, and those of its rivals with which the same tests pass.
-fn working_candidates(
-    root: &Version,
-    adaptations: &Adaptations,
-    index: usize,
-    cases: &[Case],
-) -> Result<Vec<Candidate>> {
-    let adaptation = &adaptations.all[index];
-    let users: Vec<&Case> = cases
-        .iter()
-        .filter(|case| {
-            case.verdict.is_ok() && adaptation.edits_any_of(&case.broken.files_needed(root))
-        })
-        .collect();
-    let mut working = vec![adaptation.candidates[0].clone()];
-    for rival in &adaptation.candidates[1..] {
-        let Ok(patch) = Patch::union([&rival.patch, &adaptations.patch(|other| other != index)])
-        else {
-            continue;
-        };
-        let version = Version::compile(root.lab, patch)?;
-        let selectors: Vec<_> = users.iter().map(|case| case.broken.subject.selector()).collect();
-        if version.stubs.len() <= root.stubs.len()
-            && failure_of(&version.run_all(
-                &selectors,
-                true,
-                root.lab.job.options.test_time_limit,
-            )?)
-            .is_none()
-        {
-            working.push(rival.clone());
-        }
-    }
-    Ok(working)
-}
-
 /// Gives an entry to each file that still does not compile and that no entry owns up to.
 fn report_leftovers(base: &Version, adaptations: &Adaptations, cases: &mut Vec<Case>) {
     for stub in &base.stubs {
@@ -203,7 +161,7 @@ fn report_leftovers(base: &Version, adaptations: &Adaptations, cases: &mut Vec<C
             cases.iter().filter(needs_file).any(|case| case.verdict.is_err()),
         );
         if is_needed && !is_owned {
-            let verdict = Err(Finding::new(Outcome::Unrepaired, adaptations.why_not(stub)));
+            let verdict = Err(adaptations.why_not(&stub.member, stub));
             cases.push(Case {
                 broken: Broken::at(base, stub.member.clone(), stub),
                 diagnosis: Diagnosis::of_stub(stub),

@@ -4,15 +4,14 @@ use std::collections::BTreeMap;
 
 use mendel_java::patch::Patch;
 
-use crate::calls::Adaptations;
+use crate::calls::{Adaptations, Footing};
 use crate::clinic::Case;
 use crate::confirm::Offers;
 use crate::lab::Version;
 use crate::result::{BrokenTest, Candidate, Group, GroupKind, MainChange, Outcome, Repairs};
 use crate::search::Repair;
 
-const CLOSE_CALL: &str = "more than one new name fits";
-const LOOSE_MATCH: &str = "what has the new name is only loosely like what had the old one";
+const UNSURE_MATCH: &str = "the test fails with it, and the code is not quite the old code";
 
 /// What tests must share for their changed expectations to be one group.
 #[derive(PartialEq, Eq, PartialOrd, Ord)]
@@ -35,32 +34,31 @@ pub fn report(
     repairs.tests.extend(cases.iter().map(|case| entry(root, case)));
     let numbered = || (first_test..).zip(&cases).filter(|(_, case)| case.verdict.is_ok());
 
-    for (index, candidates) in offers {
-        let adaptation = &adaptations.all[*index];
+    for adaptation in offers.iter().map(|index| &adaptations.all[*index]) {
         let needing: Vec<(usize, &Case)> = numbered()
-            .filter(|(_, case)| adaptation.edits_any_of(&case.broken.files_needed(root)))
+            .filter(|(_, case)| {
+                adaptation.is_used_by(&case.broken)
+                    || adaptation.concerns_any_of(&case.broken.files_needed(root))
+            })
             .collect();
-        let (using, others): (Vec<_>, Vec<_>) = needing.iter().partition(|(_, case)| {
-            case.broken.stub().is_some_and(|stub| adaptation.is_used_in(stub))
-        });
+        let (using, others): (Vec<_>, Vec<_>) =
+            needing.iter().partition(|(_, case)| adaptation.is_used_by(&case.broken));
         let users: Vec<(usize, &Case)> = if using.is_empty() { others } else { using };
         let passes_as_it_is = users
             .iter()
             .any(|(_, case)| case.verdict.iter().flatten().any(|repair| repair.steps.is_empty()));
-        let is_safe = adaptation.is_clear && (adaptation.is_certain || passes_as_it_is);
-        let choice = match candidates.len() {
-            1 => (!is_safe).then_some(LOOSE_MATCH),
-            _ => Some(CLOSE_CALL),
-        };
+        let is_safe = adaptation.footing == Footing::Certain || passes_as_it_is;
+        let choice = adaptation.choice.or((!is_safe).then_some(UNSURE_MATCH));
         for (test, _) in needing {
             repairs.tests[test].groups.push(repairs.groups.len());
         }
         repairs.groups.push(Group {
             kind: GroupKind::Call,
-            title: candidates[0].summary.clone(),
+            title: adaptation.candidates[0].summary.clone(),
             changes: adaptation.changes.clone(),
             tests: users.iter().map(|(test, _)| *test).collect(),
-            candidates: candidates.clone(),
+            candidates: adaptation.candidates.clone(),
+            ranking: Some(adaptation.ranking.clone()),
             choice: choice.map(String::from),
             requires: Vec::new(),
         });
@@ -146,6 +144,8 @@ fn describe_repair(repairs: &mut Repairs, test: usize, own: &[Repair]) {
                     .map_or(&group.candidates[0], |(_, rival)| rival),
             )
         });
+        let used = chosen.clone().filter(|(group, _)| group.tests.contains(&test));
+        let intent = used.map(|(_, call)| call.intent).fold(repair.intent(), f64::min);
         let (patches, summaries): (Vec<&Patch>, Vec<Option<String>>) = chosen
             .map(|(group, call)| {
                 (&call.patch, group.tests.contains(&test).then(|| call.summary.clone()))
@@ -163,13 +163,13 @@ fn describe_repair(repairs: &mut Repairs, test: usize, own: &[Repair]) {
         Some(Candidate {
             summary: summaries.join("; "),
             patch: Patch::union(patches.into_iter().chain([&repair.patch])).ok()?,
-            intent: repair.intent(),
+            intent,
         })
     };
-    let rivals = calls
-        .iter()
-        .enumerate()
-        .flat_map(|(index, group)| group.candidates[1..].iter().map(move |rival| (index, rival)));
+    let rivals =
+        calls.iter().enumerate().filter(|(_, group)| group.tests.contains(&test)).flat_map(
+            |(index, group)| group.candidates[1..].iter().map(move |rival| (index, rival)),
+        );
     let with_rivals = rivals.filter_map(|rival| {
         candidate(own.first().filter(|first| first.steps.is_empty())?, Some(rival))
     });
@@ -236,6 +236,7 @@ fn expectation_group(cause: Cause, members: &[(usize, &[Repair])]) -> Group {
         changes: distinct(members.iter().flat_map(|(_, own)| changes_behind(&own[0]))),
         tests: members.iter().map(|(test, _)| *test).collect(),
         candidates: (0..ranks).filter_map(candidate).collect(),
+        ranking: None,
         choice: cause.choice,
         requires: cause.requires,
     }

@@ -5,7 +5,7 @@ use mendel_jvm::RunnerSpec;
 use mendel_project::Module;
 
 use crate::blame::Blame;
-use crate::calls::Adaptations;
+use crate::calls::{Adaptations, may_need_adapting};
 use crate::clinic::Clinic;
 use crate::error::Result;
 use crate::filter::Filter;
@@ -67,9 +67,9 @@ fn mend(
     let blame = Blame::new(lab, old, &changed)?;
     lab.probe_main(old)?;
 
-    let on_old = if version.stubs.is_empty() { None } else { history.present()? };
+    let on_old = if may_need_adapting(version, old, survey) { history.present()? } else { None };
     let adaptations = on_old
-        .map(|on_old| Adaptations::find(version, on_old, &blame))
+        .map(|on_old| Adaptations::find(version, on_old, survey, &blame))
         .transpose()?
         .unwrap_or_default();
     let adapted = if adaptations.all.is_empty() {
@@ -91,7 +91,7 @@ fn mend(
         blame: &blame,
         adaptations: &adaptations,
         accepted: Patch::default(),
-        cut_short: false,
+        cut_short: adaptations.cut_short,
     };
     let mut cases = Vec::new();
     for (done, broken) in survey.broken.iter().enumerate() {

@@ -50,6 +50,7 @@ pub struct BrokenTest {
 pub enum Outcome {
     Repaired,
     NeedsChoice,
+    Obsolete,
     Regression,
     Flaky,
     OrderDependent,
@@ -103,6 +104,8 @@ pub struct Group {
     pub tests: Vec<usize>,
     /// Best first; never empty.
     pub candidates: Vec<Candidate>,
+    /// For adapted calls, why the first candidate is first.
+    pub ranking: Option<String>,
     /// Why only a person may accept it, if so.
     pub choice: Option<String>,
     /// Earlier groups without which this one must not be applied.

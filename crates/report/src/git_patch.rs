@@ -16,7 +16,11 @@ pub fn git_patch(updates: &[FileUpdate], path_in_repository: &Path) -> Vec<u8> {
         let (old, new) = (header_name("a", &path), header_name("b", &path));
         // A tab tells git where a name with spaces ends.
         let end = if old.contains(' ') { "\t" } else { "" };
-        out.extend(format!("diff --git {old} {new}\n--- {old}{end}\n+++ {new}{end}\n").bytes());
+        let from = match update.creates_file() {
+            true => "new file mode 100644\n--- /dev/null".into(),
+            false => format!("--- {old}{end}"),
+        };
+        out.extend(format!("diff --git {old} {new}\n{from}\n+++ {new}{end}\n").bytes());
         for hunk in hunks(&update.before, &update.after, USUAL_CONTEXT) {
             hunk.write_unified(&mut out);
         }

@@ -55,6 +55,9 @@ fn group(report: &Report, index: usize, group: &Group) -> Result<Vec<String>, Pa
         let numbers: Vec<String> = group.requires.iter().map(|g| (g + 1).to_string()).collect();
         blocks.push(format!("Only together with {}.", numbers.join(", ")));
     }
+    if let Some(why) = &group.ranking {
+        blocks.push(format!("Chosen because {}.", escaped(&one_line(why))));
+    }
     if let Some(why) = &group.choice {
         blocks.push(format!("**Needs your choice:** {}", escaped(&one_line(why))));
     }

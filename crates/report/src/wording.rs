@@ -47,6 +47,9 @@ pub(crate) fn outcome_heading(outcome: Outcome) -> (&'static str, &'static str) 
     match outcome {
         Outcome::Repaired => ("Repaired", "These pass with their patch."),
         Outcome::NeedsChoice => ("Needs a choice", "Only you can say whether the patch is right."),
+        Outcome::Obsolete => {
+            ("Obsolete", "What these test is gone. Delete them if you meant that.")
+        }
         Outcome::Regression => {
             ("Regressions", "These look like faults in the change. Fix the main code.")
         }
@@ -69,6 +72,7 @@ pub(crate) fn outcome_count(outcome: Outcome, number: usize) -> String {
         Outcome::NewTest => return count(number, "new test"),
         Outcome::Repaired => "with a repair",
         Outcome::NeedsChoice => "with a repair that needs your choice",
+        Outcome::Obsolete => "obsolete",
         Outcome::Flaky => "flaky",
         Outcome::OrderDependent => "order-dependent",
         Outcome::AlreadyFailing => "already failing",

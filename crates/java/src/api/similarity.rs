@@ -3,29 +3,30 @@
 use std::collections::HashMap;
 use std::hash::Hash;
 
-use mendel_bytecode::{ClassInfo, Instruction, MethodInfo, Operand};
-
-/// The opcodes of `iload`, `iload_0` and `aload_3`. Those before `iload` push constants.
-const LOAD: u8 = 0x15;
-const SHORT_LOAD: u8 = 0x1A;
-const LAST_LOAD: u8 = 0x2D;
-
 /// Below this a match is a guess, and no answer is better.
 const LEAST_SCORE: f64 = 0.55;
 /// Matches this near to the best one are for a person to choose from.
 const CLOSE_CALL: f64 = 0.08;
+/// Above this, the successor does much the same as the removed element did.
+const CLEAR_MATCH: f64 = 0.7;
 
 /// A new element that a removed one may have become.
-#[derive(Clone, Copy, Debug)]
-pub struct Match<'a, T> {
-    pub element: &'a T,
+#[derive(Clone, Debug)]
+pub struct Match<T> {
+    pub element: T,
     pub score: f64,
     /// Whether its code is the old code, apart from the values of constants.
     pub has_same_code: bool,
 }
 
+impl<T> Match<T> {
+    pub fn is_clear(&self) -> bool {
+        self.score >= CLEAR_MATCH
+    }
+}
+
 /// The best match if it is good enough, followed by those that are nearly as good.
-pub(super) fn best<'a, T>(matches: impl Iterator<Item = Match<'a, T>>) -> Vec<Match<'a, T>> {
+pub(super) fn best<T>(matches: impl Iterator<Item = Match<T>>) -> Vec<Match<T>> {
     let mut ranked: Vec<_> = matches.collect();
     ranked.sort_by(|a, b| b.score.total_cmp(&a.score));
     let top = ranked.first().map_or(0.0, |best| best.score);
@@ -37,8 +38,38 @@ pub(super) fn of_names(a: &str, b: &str) -> f64 {
     strsim::sorensen_dice(&a.to_lowercase(), &b.to_lowercase())
 }
 
+/// The share of their words that two camel-case names have in common; `nuts` counts as `nut`.
+pub fn of_words(a: &str, b: &str) -> f64 {
+    let (a, b) = (words(a), words(b));
+    let found = |these: &[String], those: &[String]| {
+        these.iter().filter(|word| those.iter().any(|other| is_same_word(word, other))).count()
+    };
+    (found(&a, &b) + found(&b, &a)) as f64 / (a.len() + b.len()).max(1) as f64
+}
+
+fn is_same_word(a: &str, b: &str) -> bool {
+    let shared = a.chars().zip(b.chars()).take_while(|(a, b)| a == b).count();
+    a == b || shared >= 5 || (shared >= 3 && shared == a.len().min(b.len()))
+}
+
+/// In lower case, and without those that any name may have.
+fn words(name: &str) -> Vec<String> {
+    const FILLERS: [&str; 9] = ["get", "set", "is", "with", "of", "as", "new", "the", ""];
+    let mut spaced = String::new();
+    let mut previous = ' ';
+    for character in name.chars() {
+        if character.is_uppercase() && previous.is_lowercase() {
+            spaced.push(' ');
+        }
+        spaced.extend(character.to_lowercase());
+        previous = character;
+    }
+    let all = spaced.split(|character: char| !character.is_alphanumeric());
+    all.filter(|word| !FILLERS.contains(word)).map(String::from).collect()
+}
+
 /// The share of items that two bags have in common.
-pub(super) fn of_bags<T: Eq + Hash>(a: &[T], b: &[T]) -> f64 {
+pub fn of_bags<T: Eq + Hash>(a: &[T], b: &[T]) -> f64 {
     let mut left: HashMap<&T, usize> = HashMap::new();
     for item in a {
         *left.entry(item).or_default() += 1;
@@ -64,67 +95,6 @@ pub(super) fn is_same_code(a: &[String], b: &[String]) -> bool {
     shape(a) == shape(b)
 }
 
-/// What a method does, as a bag: the members, constants and operators that it and its lambdas
-/// use, and each pair of those that follow one another. In a pair all constants are alike, so a
-/// changed number counts for less than a changed formula. Fields go by their `renamed` names.
-pub(super) fn body(
-    class: &ClassInfo,
-    method: &MethodInfo,
-    renamed: &HashMap<&str, &str>,
-) -> Vec<String> {
-    let lambda = format!("lambda${}$", method.name);
-    let lambdas = class.methods.iter().filter(|other| other.name.starts_with(&lambda));
-    let instructions = std::iter::once(method).chain(lambdas).flat_map(|code| &code.instructions);
-    let features: Vec<String> = instructions
-        .filter_map(|instruction| feature(instruction.opcode, &instruction.operand, method))
-        .map(|name| renamed.get(name.as_str()).map(|new| new.to_string()).unwrap_or(name))
-        .collect();
-    let blurred: Vec<&str> = features
-        .iter()
-        .map(|feature| if feature.starts_with('=') { "=" } else { feature })
-        .collect();
-    let pairs: Vec<String> =
-        blurred.windows(2).map(|pair| format!("({} {})", pair[0], pair[1])).collect();
-    [features, pairs].concat()
-}
-
-/// The local variable that the instruction loads, if it is a load.
-pub(super) fn loaded_slot(instruction: &Instruction) -> Option<i64> {
-    match (instruction.opcode, &instruction.operand) {
-        (LOAD..=LAST_LOAD, Operand::Number(slot)) => Some(*slot),
-        (opcode @ SHORT_LOAD..=LAST_LOAD, _) => Some(i64::from((opcode - SHORT_LOAD) % 4)),
-        _ => None,
-    }
-}
-
-/// A constant starts with `=`. Loads, stores and returns give nothing: every method has them.
-fn feature(opcode: u8, operand: &Operand, method: &MethodInfo) -> Option<String> {
-    let is_plumbing =
-        matches!(opcode, LOAD..=LAST_LOAD | 0x36..=0x4E | 0x57..=0x5F | 0xA7 | 0xAC..=0xB1);
-    Some(match operand {
-        _ if is_plumbing => return None,
-        Operand::Member(member)
-            if member.owner == "java.lang.Object" && member.name == "<init>" =>
-        {
-            return None;
-        }
-        Operand::Member(member) if member.name.starts_with("lambda$") => "lambda".into(),
-        Operand::Member(member)
-            if member.name == method.name && member.descriptor == method.descriptor =>
-        {
-            "self".into()
-        }
-        Operand::Member(member) => member.name.clone(),
-        Operand::Constant(text) => format!("={text}"),
-        Operand::Dynamic { name, arguments, .. } => {
-            let constants = arguments.iter().filter_map(|argument| feature(0, argument, method));
-            std::iter::once(name.clone()).chain(constants).collect()
-        }
-        _ if (1..LOAD).contains(&opcode) => format!("={opcode} {operand:?}"),
-        _ => format!("op{opcode}"),
-    })
-}
-
 #[cfg(test)]
 mod tests {
     use super::*;
@@ -136,9 +106,16 @@ mod tests {
     }
 
     #[test]
+    fn names_are_compared_by_their_words() {
+        assert_eq!(of_words("ofKilograms", "KILOGRAM"), 1.0);
+        assert_eq!(of_words("withoutNuts", "nutFree"), 0.5);
+        assert_eq!(of_words("getWidth", "getHeight"), 0.0);
+    }
+
+    #[test]
     fn only_a_good_match_and_its_close_rivals_are_kept() {
         let kept = |scores: &[f64]| {
-            best(scores.iter().map(|&score| Match { element: &(), score, has_same_code: false }))
+            best(scores.iter().map(|&score| Match { element: (), score, has_same_code: false }))
                 .len()
         };
         assert_eq!([kept(&[0.9, 0.6]), kept(&[0.85, 0.9, 0.2]), kept(&[0.5])], [1, 2, 0]);

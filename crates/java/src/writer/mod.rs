@@ -2,6 +2,8 @@
 
 mod assertions;
 mod names;
+mod terms;
 mod values;
 
 pub use names::{Style, Writer};
+pub use terms::{Inputs, Position};

@@ -1,7 +1,29 @@
-//! Repairs for tests that no longer compile: each change of the API is followed once, everywhere.
+//! Repairs for tests that no longer compile: each change of the API is solved once, and followed
+//! at all its sites. `docs/calls.md` describes the steps.
 
 mod adapt;
-mod renames;
+mod adaptation;
+mod apis;
+mod change;
+mod conclusion;
+mod discover;
+mod fix;
+mod flow;
+mod intent;
+mod obstacles;
+mod problem;
+mod reach;
+mod render;
+mod rules;
 mod sites;
+mod solve;
+mod trial;
+mod uses;
+mod values;
+mod verdict;
+mod witnesses;
+mod world;
 
-pub use adapt::Adaptations;
+pub use adaptation::Adaptations;
+pub use fix::Footing;
+pub use witnesses::may_need_adapting;

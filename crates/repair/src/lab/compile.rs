@@ -1,51 +1,60 @@
 //! Compiling versions of the tests. Code that does not compile is cut out, so the rest can run.
 
 use std::collections::{BTreeMap, BTreeSet};
-use std::ops::Range;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
-use mendel_java::edit::Edit;
-use mendel_java::lexer;
 use mendel_java::patch::{Patch, is_java};
-use mendel_java::source::line_number;
-use mendel_java::stubs::Cut;
-use mendel_java::syntax::{Node, Unit};
-use mendel_jvm::{CompileError, CompileRequest, Source, TestId};
+use mendel_java::syntax::Unit;
+use mendel_jvm::{CompileRequest, Compiled, Source};
 
 use super::bench::Lab;
+use super::cuts::{Stub, cut_out};
 use super::run::Subject;
 use super::version::Version;
 use crate::error::{RepairError, Result};
-use crate::result::Place;
 
-type Texts = BTreeMap<PathBuf, Arc<str>>;
-
-/// Code that was cut out because it does not compile.
-#[derive(Clone, Debug)]
-pub struct Stub {
-    pub number: u32,
-    pub file: PathBuf,
-    /// In the user's text.
-    pub span: Range<usize>,
-    /// The member's class and name; the name is empty for a class or an import.
-    pub member: TestId,
-    /// The test methods that were declared in what was cut.
-    pub tests: Vec<TestId>,
-    pub removes_declaration: bool,
-    /// The error that it all goes back to, which may be in a member that this one uses.
-    pub error: String,
-    pub place: Place,
-}
+pub(super) type Texts = BTreeMap<PathBuf, Arc<str>>;
 
 impl<'a> Version<'a> {
     /// Compiles all the lab's tests with `patch`, cutting out members until the rest compiles.
-    pub fn compile(lab: &'a Lab<'a>, mut patch: Patch) -> Result<Self> {
+    pub fn compile(lab: &'a Lab<'a>, patch: Patch) -> Result<Self> {
+        let compile = |texts: &Texts| {
+            let request = CompileRequest { trees_of_errors: true, ..lab.request(texts, &[])? };
+            Ok(lab.job.workers.compile_cached(&request, &lab.side.build.root)?)
+        };
+        Self::cutting(lab, patch, |_| true, compile)
+    }
+
+    /// A draft of these files alone, in which `patch` takes the place of this version's own.
+    /// What does not compile is cut out.
+    pub fn trial(&'a self, patch: Patch, files: &BTreeSet<PathBuf>) -> Result<Self> {
+        let scratch = self.lab.job.cache.scratch()?;
+        let folder = scratch.path().join("classes");
+        let compile = |texts: &Texts| {
+            let request = CompileRequest {
+                trees_of_errors: true,
+                output: Some(folder.clone()),
+                ..self.lab.request(texts, &[&self.folder])?
+            };
+            let compiled = self.lab.job.workers.compile(&request)?;
+            Ok(if compiled.errors.is_empty() { Ok(folder.clone()) } else { Err(compiled) })
+        };
+        let version = Self::cutting(self.lab, patch, |file| files.contains(file), compile)?;
+        Ok(version.into_draft_of(self, scratch))
+    }
+
+    fn cutting(
+        lab: &'a Lab<'a>,
+        mut patch: Patch,
+        is_wanted: impl Fn(&Path) -> bool,
+        compile: impl Fn(&Texts) -> Result<Result<PathBuf, Compiled>>,
+    ) -> Result<Self> {
         let mut stubs: Vec<Stub> = Vec::new();
         loop {
-            let texts = lab.texts(&patch);
-            let request = CompileRequest { trees_of_errors: true, ..lab.request(&texts, &[])? };
-            let failed = match lab.job.workers.compile_cached(&request, &lab.side.build.root)? {
+            let mut texts = lab.texts(&patch);
+            texts.retain(|path, _| is_wanted(path));
+            let failed = match compile(&texts)? {
                 Ok(folder) => {
                     let mut version = Version::new(lab, patch, texts, folder)?;
                     version.stubs = stubs;
@@ -194,116 +203,4 @@ impl Lab<'_> {
         };
         trees.into_iter().filter_map(unit).collect()
     }
-}
-
-/// The edits that remove the code with these errors. Each is noted in `stubs`.
-fn cut_out(
-    lab: &Lab,
-    patch: &Patch,
-    texts: &Texts,
-    units: &BTreeMap<PathBuf, Unit>,
-    errors: &[CompileError],
-    stubs: &mut Vec<Stub>,
-) -> Result<Patch> {
-    let mut wanted: Vec<(&Path, Range<usize>, Option<Cut>, &CompileError)> = Vec::new();
-    for error in errors {
-        let path = error.file.as_deref().map(|file| lab.side.relative(file));
-        let Some((path, text)) = path
-            .and_then(|path| texts.get_key_value(path))
-            .filter(|(_, text)| !text.trim().is_empty())
-        else {
-            continue;
-        };
-        let cut = units.get(path).and_then(|unit| Cut::around(unit, error.position));
-        wanted.push((path, cut.as_ref().map_or(0..text.len(), Cut::span), cut, error));
-    }
-    // The widest cut goes first, and the ones inside it are not needed.
-    wanted.sort_by_key(|(path, span, ..)| (*path, span.start, std::cmp::Reverse(span.end)));
-    wanted.dedup_by(|later, earlier| later.0 == earlier.0 && later.1.start < earlier.1.end);
-
-    let earlier_rounds = stubs.len();
-    let mut edits = Vec::new();
-    for (path, span, cut, error) in wanted {
-        let number = lab.first_stub_number() + stubs.len() as u32;
-        let original = |span: &Range<usize>| {
-            patch.file(path).map_or(span.clone(), |edits| edits.original_span(span))
-        };
-        let line = lab.sources.borrow().get(path).map_or(1, |source| {
-            line_number(source.text(), original(&(error.position..error.position)).start)
-        });
-        let message = one_line(&error.message);
-        let is_cause = |stub: &&Stub| {
-            let name = if stub.member.method.is_empty() {
-                mendel_java::value_ops::simple_name(&stub.member.class)
-            } else {
-                &stub.member.method
-            };
-            let is_inside = stub.file == path && original(&span).contains(&stub.span.start);
-            is_inside
-                || (stub.removes_declaration
-                    && lexer::words(&message).take(6).any(|word| word == name))
-        };
-        let cause = stubs[..earlier_rounds]
-            .iter()
-            .find(is_cause)
-            .map(|stub| (stub.error.clone(), stub.place.clone()));
-        let (error, place) = cause.unwrap_or((message, Place { file: path.into(), line }));
-        let inside: Vec<Node> = match &cut {
-            Some(cut) => cut.holder.descendants().collect(),
-            None => units.get(path).into_iter().flat_map(Unit::nodes).collect(),
-        };
-        let tests = inside
-            .into_iter()
-            .filter(|node| node.is_test_method() && node.member() == Some(*node))
-            .filter_map(id_of)
-            .collect();
-        let whole_file =
-            || TestId { class: class_of_file(path, &texts[path]), method: String::new() };
-        let member = cut.as_ref().and_then(|cut| id_of(cut.holder)).unwrap_or_else(whole_file);
-        let removes_declaration = cut.as_ref().is_none_or(Cut::removes_declaration);
-        edits.push((path, cut.map_or_else(|| Edit::delete(span.clone()), |cut| cut.edit(number))));
-        stubs.push(Stub {
-            number,
-            file: path.into(),
-            span: original(&span),
-            member,
-            tests,
-            removes_declaration,
-            error,
-            place,
-        });
-    }
-    Ok(Patch::new(edits)?)
-}
-
-impl Lab<'_> {
-    /// Numbers differ between modules, since one module's tests may run into another's stubs.
-    fn first_stub_number(&self) -> u32 {
-        const STUBS_A_MODULE: u32 = 1 << 20;
-        let position =
-            self.side.build.modules.iter().position(|module| module.dir == self.module.dir);
-        position.unwrap_or_default() as u32 % 2048 * STUBS_A_MODULE
-    }
-}
-
-fn id_of(member: Node) -> Option<TestId> {
-    let class = member.enclosing_class()?;
-    let method = if class == member { "" } else { member.name() };
-    Some(TestId { class: class.symbol()?.class.clone(), method: method.into() })
-}
-
-fn class_of_file(path: &Path, text: &str) -> String {
-    let package = mendel_java::imports::Header::read(text).package;
-    let name = path.file_stem().unwrap_or_default().to_string_lossy();
-    if package.is_empty() { name.into() } else { format!("{package}.{name}") }
-}
-
-/// javac's message without its lines of detail, except the one that names a missing symbol.
-fn one_line(message: &str) -> String {
-    let mut lines = message.lines().map(str::trim);
-    let first = lines.next().unwrap_or_default().trim_end_matches(';');
-    lines
-        .next()
-        .and_then(|line| line.strip_prefix("symbol:"))
-        .map_or(first.into(), |symbol| format!("{first}: {}", symbol.trim()))
 }

@@ -1,11 +1,13 @@
 //! Runs that log what a test passes to main code, up to the point where it fails.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
+use std::path::PathBuf;
+use std::time::Duration;
 
 use mendel_bytecode::{Site, SiteKind};
 use mendel_java::recording::{Event, Watch};
 use mendel_java::value_ops::simple_name;
-use mendel_jvm::{TestResult, Verdict};
+use mendel_jvm::{Selector, TestResult, Verdict};
 
 use super::run::Subject;
 use super::version::Version;
@@ -17,14 +19,7 @@ impl Version<'_> {
     pub fn run_logged(&self, subject: &Subject) -> Result<Vec<TestResult>> {
         let lab = self.lab;
         let files = self.file_of(&subject.id.class).map(|file| lab.needed_by(file));
-        let is_logged = |site: &&Site| match &site.kind {
-            SiteKind::Call(callee) if lab.is_main(&callee.owner) => true,
-            // An assertion is logged only to mark where the test failed.
-            SiteKind::Call(callee) => lab.table().is_assertion_class(&callee.owner),
-            _ => false,
-        };
-        let sites = files.iter().flatten().flat_map(|file| self.sites(file)).filter(is_logged);
-        let sites: BTreeMap<&String, &Site> = sites.map(|site| (&site.id, site)).collect();
+        let sites = self.logged_sites(files.iter().flatten());
         let logged_sites = sites.keys().map(|id| id.to_string()).collect();
         let mut results = self.run_probed(subject, Watch { logged_sites, ..Watch::default() })?;
         for result in &mut results {
@@ -35,6 +30,36 @@ impl Version<'_> {
             result.recording.log = log.into_iter().filter_map(|call| self.named(call)).collect();
         }
         Ok(results)
+    }
+
+    /// Runs several tests in the warm JVM, with the lines of main code traced, and with the calls
+    /// logged that `files` make into main code and to assertions.
+    pub fn run_observed(
+        &self,
+        tests: &[Selector],
+        files: &BTreeSet<&PathBuf>,
+        limit: Duration,
+    ) -> Result<Vec<TestResult>> {
+        let logged_sites = self.logged_sites(files.iter().copied()).into_keys().cloned().collect();
+        let mut folders = vec![self.probed_folder()?];
+        folders.extend(self.layers().map(|layer| layer.folder.clone()));
+        folders.extend(self.lab.probed_main.get().cloned());
+        self.execute(folders, tests, false, limit, Watch { logged_sites, ..Watch::default() })
+    }
+
+    fn logged_sites<'f>(
+        &self,
+        files: impl Iterator<Item = &'f PathBuf>,
+    ) -> BTreeMap<&String, &Site> {
+        let lab = self.lab;
+        let is_logged = |site: &&Site| match &site.kind {
+            SiteKind::Call(callee) if lab.is_main(&callee.owner) => true,
+            // An assertion is logged only to mark where the test failed.
+            SiteKind::Call(callee) => lab.table().is_assertion_class(&callee.owner),
+            _ => false,
+        };
+        let sites = files.flat_map(|file| self.sites(file)).filter(is_logged);
+        sites.map(|site| (&site.id, site)).collect()
     }
 
     fn named(&self, (site, event): (&Site, Event)) -> Option<Event> {

@@ -2,6 +2,7 @@
 
 mod bench;
 mod compile;
+mod cuts;
 mod focus;
 mod log;
 mod lookup;
@@ -11,7 +12,7 @@ mod trace;
 mod version;
 
 pub use bench::Lab;
-pub use compile::Stub;
+pub use cuts::{Fault, Stub};
 pub use run::{CLOCK_SHIFT_MILLIS, RUNS_FOR_RANDOM_CODE, Subject, failure_of};
 pub use side::Side;
 pub use version::Version;

@@ -13,7 +13,7 @@ use mendel_jvm::{install_classes, uninstall_classes};
 use tempfile::TempDir;
 
 use super::bench::Lab;
-use super::compile::Stub;
+use super::cuts::Stub;
 use super::side::source_of;
 use super::trace::Traceable;
 use crate::error::Result;
@@ -83,6 +83,11 @@ impl<'a> Version<'a> {
 
     pub(super) fn into_draft_of(self, root: &'a Version<'a>, scratch: TempDir) -> Self {
         Self { root: Some(root), scratch: Some(scratch), ..self }
+    }
+
+    /// Where its classes are.
+    pub fn folder(&self) -> &Path {
+        &self.folder
     }
 
     pub fn root(&self) -> &Version<'a> {

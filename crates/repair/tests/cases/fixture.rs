@@ -168,8 +168,8 @@ impl Fixture {
         let present = self.files(Stage::Present);
         let compare = |(path, expected): (PathBuf, String)| {
             let update = updates.iter().find(|update| update.path == path);
-            let actual =
-                update.map_or_else(|| self.form.1(&present[&path]), |update| update.after.clone());
+            let untouched = || self.form.1(present.get(&path).map_or("", String::as_str));
+            let actual = update.map_or_else(untouched, |update| update.after.clone());
             let expected = self.form.1(&expected);
             let (wanted, got) =
                 (String::from_utf8_lossy(&expected), String::from_utf8_lossy(&actual));

@@ -71,6 +71,25 @@ fn renames_are_followed_at_every_site() {
 }
 
 #[test]
+fn calls_follow_changed_parameters_and_new_ways_to_make_an_object() {
+    Fixture::new("signatures", JUPITER, 17).check();
+}
+
+#[test]
+fn results_exceptions_stubs_and_mocks_follow_changed_types() {
+    const WITH_MOCKS: &[&str] = &[JUPITER[0], "org.mockito:mockito-core:4.11.0"];
+    Fixture::new("types", WITH_MOCKS, 17).check();
+}
+
+#[test]
+fn a_replaced_class_is_found_by_search_and_a_removed_feature_is_obsolete() {
+    let repairs = Fixture::new("replaced", JUNIT4, 8).check();
+    let obsolete = repairs.tests.iter().find(|test| test.outcome == Outcome::Obsolete).unwrap();
+    assert!(obsolete.changes[0].removed.concat().contains("boolean wire"));
+    assert!(repairs.groups.iter().all(|group| group.ranking.is_some()));
+}
+
+#[test]
 fn a_compile_error_breaks_only_the_tests_that_depend_on_its_member() {
     Fixture::new("members", JUPITER, 11).check();
 }

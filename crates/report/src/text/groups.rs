@@ -38,6 +38,9 @@ impl Text<'_> {
             let numbers: Vec<String> = group.requires.iter().map(|g| (g + 1).to_string()).collect();
             page.indented(paint(FAINT, format!("Only together with {}", numbers.join(", "))));
         }
+        if let Some(why) = &group.ranking {
+            page.indented(format!("{} {}", paint(FAINT, "Chosen because"), one_line(why)));
+        }
         if let Some(why) = &group.choice {
             page.indented(format!("{} {}", paint(WARNING, "Needs your choice:"), one_line(why)));
         }

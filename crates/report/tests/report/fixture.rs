@@ -63,6 +63,7 @@ pub fn mixed() -> Repairs {
     let groups = vec![
         Group {
             kind: GroupKind::Call,
+            ranking: Some("it has the old code".into()),
             changes: vec![change(8, "public int total() {", "public int sum() {")],
             ..group("Cart.total() is now sum()", vec![0], vec![renamed])
         },
@@ -146,6 +147,7 @@ fn group(title: &str, tests: Vec<usize>, candidates: Vec<Candidate>) -> Group {
         changes: Vec::new(),
         tests,
         candidates,
+        ranking: None,
         choice: None,
         requires: Vec::new(),
     }

@@ -1,0 +1,82 @@
+//! Finds the changes of the API that the tests' code runs into, with the sites of each.
+
+use std::collections::BTreeMap;
+
+use mendel_java::syntax::{Node, Unit};
+use mendel_java::value_ops::package_of;
+
+use super::change::Change;
+use super::world::World;
+
+pub type Sites<'a> = BTreeMap<Change, Vec<Node<'a>>>;
+
+impl<'a> World<'a> {
+    /// Code that compiles is edited only where a broken test reaches it, as `is_reached` says.
+    pub fn changes(&self, is_reached: impl Fn(Node) -> bool) -> Sites<'a> {
+        let mut sites = Sites::new();
+        for unit in self.units.values() {
+            let nodes = unit.nodes();
+            let mut used: Vec<(Change, Node)> = nodes
+                .flat_map(|node| self.changes_at(node).into_iter().map(move |it| (it, node)))
+                .collect();
+            used.retain(|(change, node)| {
+                self.is_cut(*node) || (self.is_silent(change, *node) && is_reached(*node))
+            });
+            used.extend(self.emptied_packages(unit, &used));
+            for (change, node) in used {
+                sites.entry(change).or_default().push(node);
+            }
+        }
+        sites
+    }
+
+    /// Whether the change can alter what the code does and still let it compile:
+    /// a result of another type, or a method that no longer overrides.
+    fn is_silent(&self, change: &Change, node: Node) -> bool {
+        let Change::Member { operation, class } = change else { return false };
+        let survivor = self.diff.survivor(operation, class);
+        node.is("METHOD")
+            || survivor.is_some_and(|new| new.erased_result() != operation.erased_result())
+    }
+
+    fn changes_at(&self, node: Node<'a>) -> Vec<Change> {
+        if node.is_class() {
+            let owners = self
+                .unimplemented(node)
+                .into_iter()
+                .map(|method| Change::Unimplemented(method.owner.clone()));
+            let mut changes: Vec<Change> = owners.collect();
+            changes.dedup();
+            return changes;
+        }
+        self.class_change(node).or_else(|| self.member_change(node)).into_iter().collect()
+    }
+
+    fn class_change(&self, node: Node) -> Option<Change> {
+        let diff = &self.diff;
+        if node.is("PARAMETERIZED_TYPE") {
+            let class = &diff.old.class(&node.child("type")?.symbol()?.class)?.name;
+            let new = &diff.new.class(&diff.new_name(class))?.name;
+            let differs =
+                diff.old.type_parameters(class).len() != diff.new.type_parameters(new).len();
+            return differs.then(|| Change::TypeParameters(class.clone()));
+        }
+        let class = &node.symbol().filter(|symbol| node.is_name() && symbol.is_class())?.class;
+        diff.is_class_removed(class).then(|| Change::Class(class.clone()))
+    }
+
+    fn emptied_packages(&self, unit: &'a Unit, used: &[(Change, Node)]) -> Vec<(Change, Node<'a>)> {
+        let is_used =
+            |package: &str| used.iter().any(|(change, _)| package_of(change.class()) == package);
+        let imports = unit.header.imports.iter().filter(|import| {
+            import.last_name() == "*"
+                && !is_used(import.qualifier())
+                && self.diff.is_package_removed(import.qualifier())
+        });
+        imports
+            .filter_map(|it| {
+                Some((Change::Package(it.qualifier().into()), unit.node_at(it.span.start)?))
+            })
+            .collect()
+    }
+}

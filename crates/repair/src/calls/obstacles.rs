@@ -1,0 +1,145 @@
+//! Why a test cannot be repaired: what it tests is gone, or no fix of some change held up.
+
+use mendel_java::syntax::Node;
+
+use super::change::Change;
+use super::fix::How;
+use super::flow::is_local;
+use super::trial::{Court, Task, Witness};
+use crate::result::Outcome;
+
+/// A chain of locals that feed one another is followed this far.
+const MOST_HOPS: usize = 4;
+
+/// The outcome for a test, the reason, and the change that shows it.
+pub struct Obstacle {
+    pub outcome: Outcome,
+    pub reason: String,
+    pub task: usize,
+}
+
+impl<'a> Court<'a> {
+    /// The sites of a change that nothing can take the place of, unless another fix drops them.
+    fn dead_ends(&self, task: &Task<'a>) -> Vec<Node<'a>> {
+        let is_stuck = |site: &&Node<'a>| match task.options.first().map(|(fix, _)| &fix.how) {
+            None => true,
+            Some(How::Class(None)) => site.enclosing("IMPORT").is_none(),
+            Some(How::DropOverride) => !site.is("METHOD"),
+            Some(_) => false,
+        };
+        task.sites
+            .iter()
+            .filter(is_stuck)
+            .filter(|site| !self.may_be_dropped(**site, MOST_HOPS))
+            .copied()
+            .collect()
+    }
+
+    /// Whether the site only serves as an argument, or as the class, of a call that has a fix.
+    fn may_be_dropped(&self, site: Node<'a>, hops: usize) -> bool {
+        let is_rewritten = |call: Node| {
+            self.tasks.iter().any(|it| {
+                matches!(it.options.first(), Some((fix, _)) if matches!(fix.how, How::Call(_)))
+                    && it.sites.contains(&call)
+            })
+        };
+        let is_class_of =
+            |call: Node| call.receiver() == Some(site) || call.child("expression") == Some(site);
+        if site.ancestors().any(|it| {
+            (it.role() == "arguments" && it.parent().is_some_and(is_rewritten))
+                || (is_class_of(it) && is_rewritten(it))
+        }) {
+            return true;
+        }
+        let local = site.statement().filter(|it| it.is("VARIABLE") && is_local(*it) && hops > 0);
+        let uses = local.map(|it| self.world.uses_of(it)).unwrap_or_default();
+        !uses.is_empty() && uses.into_iter().all(|it| self.may_be_dropped(it, hops - 1))
+    }
+
+    /// For each witness, what stands in its way whichever fixes are chosen.
+    pub fn foregone(&self) -> Vec<Option<Obstacle>> {
+        let dead_ends: Vec<Vec<Node>> =
+            self.tasks.iter().map(|task| self.dead_ends(task)).collect();
+        let obstacle = |witness: &Witness| {
+            let stuck = || {
+                witness
+                    .tasks
+                    .iter()
+                    .rev()
+                    .flat_map(|task| dead_ends[*task].iter().map(|site| (*task, *site)))
+            };
+            let own = stuck().find(|(_, site)| witness.reach.owns(*site));
+            let (task, _) =
+                own.or_else(|| stuck().find(|(_, site)| witness.reach.includes(*site)))?;
+            let (change, sites) =
+                (self.tasks[task].change, Vec::from_iter(stuck().map(|(_, site)| site)));
+            let (outcome, reason) = match own {
+                _ if !self.is_gone(change) => (
+                    Outcome::Unrepaired,
+                    format!("{change} has changed, and no way was found to use it as the test did"),
+                ),
+                None => (
+                    Outcome::Unrepaired,
+                    format!("its fixture uses {change}, which is gone without a successor"),
+                ),
+                Some(_) if self.checks_more(witness, &sites) => (
+                    Outcome::Unrepaired,
+                    format!(
+                        "{change} is gone without a successor, but the test checks other things too"
+                    ),
+                ),
+                Some(_) => (
+                    Outcome::Obsolete,
+                    format!("{change} is gone, and nothing has taken its place"),
+                ),
+            };
+            Some(Obstacle { outcome, reason, task })
+        };
+        self.witnesses.iter().map(obstacle).collect()
+    }
+
+    fn is_gone(&self, change: &Change) -> bool {
+        let diff = &self.world.diff;
+        match change {
+            Change::Member { operation, class } => {
+                diff.successors(operation, class).is_empty()
+                    && diff.survivor(operation, class).is_none()
+            }
+            _ => true,
+        }
+    }
+
+    /// Whether only assertions use what is gone, and others are left that call main code.
+    fn checks_more(&self, witness: &Witness, dead_ends: &[Node<'a>]) -> bool {
+        let (lab, Some(method)) = (self.world.broken.lab, witness.reach.method) else {
+            return false;
+        };
+        let checks =
+            method.descendants().filter(|it| it.is_call() && lab.table().is_assertion_call(*it));
+        let (lost, left): (Vec<Node>, Vec<Node>) = checks
+            .filter_map(Node::statement)
+            .partition(|check| dead_ends.iter().any(|site| check.holds(*site)));
+        let calls_main = |check: &Node| {
+            check
+                .descendants()
+                .any(|it| it.is_call() && it.symbol().is_some_and(|it| lab.is_main(&it.class)))
+        };
+        let only_reads = |site: &Node<'a>| {
+            lost.iter().any(|check| check.holds(*site)) && !self.has_effect(*site)
+        };
+        dead_ends.iter().filter(|site| witness.reach.owns(**site)).all(only_reads)
+            && left.iter().any(calls_main)
+    }
+
+    /// Later checks may be about what such a call did.
+    fn has_effect(&self, site: Node<'a>) -> bool {
+        let Some(operation) = self.world.operation(site) else { return false };
+        let body = self.world.diff.old.body(&operation);
+        let changes_state = |step: &mendel_java::sequence::Term| {
+            step.operation().is_some_and(|it| {
+                ["add", "put", "remove", "set"].iter().any(|start| it.name.starts_with(start))
+            })
+        };
+        !body.statements.is_empty() || body.steps.iter().any(changes_state)
+    }
+}

@@ -1,0 +1,30 @@
+//! Hands each change to the rules for its kind.
+
+use mendel_java::api::Vocabulary;
+use mendel_java::syntax::Node;
+
+use super::{classes, generics, member, overloads, stubs};
+use crate::calls::change::Change;
+use crate::calls::fix::Fix;
+use crate::calls::problem::Problem;
+use crate::calls::world::World;
+
+/// Cheapest first. `executed` is what the tests that use the change ran on the old side.
+pub fn fixes<'a>(
+    world: &'a World<'a>,
+    change: &'a Change,
+    sites: &'a [Node<'a>],
+    executed: &'a Vocabulary,
+) -> Vec<Fix> {
+    let mut fixes = match change {
+        Change::Member { operation, class } => {
+            member::fixes(&Problem::new(world, operation, class, sites, executed))
+        }
+        Change::Ambiguous(operation) => overloads::fixes(operation),
+        Change::TypeParameters(class) => generics::fixes(&world.diff, class),
+        Change::Unimplemented(class) => stubs::added_methods(class),
+        Change::Class(_) | Change::Package(_) => classes::fixes(&world.diff, change),
+    };
+    fixes.sort_by(|a, b| a.cost.total_cmp(&b.cost));
+    fixes
+}

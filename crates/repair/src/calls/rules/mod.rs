@@ -1,0 +1,19 @@
+//! The ways in which each kind of change may be followed. A rule may guess: trials sort that out.
+
+mod all;
+mod arguments;
+mod classes;
+mod configured;
+mod exposed;
+mod folded;
+mod forwarded;
+mod generics;
+mod helper;
+mod member;
+mod overloads;
+mod results;
+mod searched;
+mod stubs;
+
+pub use all::fixes;
+pub use helper::revived;

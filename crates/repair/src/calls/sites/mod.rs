@@ -1,0 +1,14 @@
+//! Writes a fix at the sites of its change, in the words and layout of each.
+
+mod calls;
+mod classes;
+mod draft;
+mod exceptions;
+mod inputs;
+mod overrides;
+mod references;
+mod results;
+mod small;
+mod stubs;
+
+pub use draft::{Draft, FileDraft};

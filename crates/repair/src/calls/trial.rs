@@ -1,0 +1,153 @@
+//! Compiles one choice of fixes, and runs in a warm JVM the tests that can judge it.
+
+use std::collections::{BTreeMap, BTreeSet};
+use std::path::PathBuf;
+use std::time::Duration;
+
+use mendel_java::api::Api;
+use mendel_java::patch::Patch;
+use mendel_java::syntax::Node;
+
+use super::change::Change;
+use super::fix::Fix;
+use super::intent::{self, Run};
+use super::reach::Reach;
+use super::sites::Draft;
+use super::world::World;
+use crate::error::Result;
+use crate::lab::{Subject, Version};
+
+/// A candidate that takes this many times as long as the old test, and some more, has hung.
+const SLOWDOWN: u32 = 10;
+const LEAST_PATIENCE: Duration = Duration::from_secs(5);
+
+/// A change, with all that is known about it before any trial.
+pub struct Task<'a> {
+    pub change: &'a Change,
+    pub sites: &'a [Node<'a>],
+    /// Cheapest first.
+    pub options: Vec<(Fix, Draft)>,
+    /// The positions of the tests that judge it.
+    pub judges: Vec<usize>,
+}
+
+/// A broken test that runs into some change.
+pub struct Witness<'a> {
+    pub subject: Subject,
+    pub reach: Reach<'a>,
+    /// The positions of the changes that it needs.
+    pub tasks: BTreeSet<usize>,
+    pub files: Vec<PathBuf>,
+    /// On the old code, if it passes there.
+    pub old: Option<Run>,
+}
+
+/// What one trial showed about one task.
+#[derive(Clone, Debug)]
+pub struct Showing {
+    /// How many of its sites are still in code that does not compile.
+    pub broken_sites: usize,
+    pub passing: BTreeSet<usize>,
+    /// How far its failing tests got.
+    pub progress: usize,
+    /// The mean score of the tests that pass, or of all if none does.
+    pub intent: f64,
+}
+
+/// For each task, the position of an option.
+pub type Choices = BTreeMap<usize, usize>;
+
+pub struct Court<'a> {
+    pub world: &'a World<'a>,
+    pub tasks: Vec<Task<'a>>,
+    pub witnesses: Vec<Witness<'a>>,
+}
+
+impl Court<'_> {
+    pub fn patches(&self, choices: &Choices, spared: &[Node]) -> BTreeMap<usize, Patch> {
+        let drafts =
+            choices.iter().map(|(task, option)| (*task, &self.tasks[*task].options[*option].1));
+        self.world.render(&drafts.collect(), spared)
+    }
+
+    /// One compilation and one run serve all the tasks that are `heard`.
+    pub fn hear(&self, choices: &Choices, heard: &[usize]) -> Result<BTreeMap<usize, Showing>> {
+        let broken = self.world.broken;
+        let judges: BTreeSet<usize> =
+            heard.iter().flat_map(|task| &self.tasks[*task].judges).copied().collect();
+        let patch = Patch::union(self.patches(choices, &[]).values())?;
+        let with_sites =
+            heard.iter().flat_map(|task| self.tasks[*task].sites).map(|site| &site.unit.path);
+        let mut files: BTreeSet<PathBuf> = BTreeSet::from_iter(with_sites)
+            .into_iter()
+            .flat_map(|it| broken.lab.needed_by(it))
+            .collect();
+        files.extend(judges.iter().flat_map(|judge| self.witnesses[*judge].files.iter().cloned()));
+        files.retain(|file| self.world.units.contains_key(file));
+        files.extend(
+            patch.files().filter(|file| !self.world.units.contains_key(*file)).map(PathBuf::from),
+        );
+        let version = broken.trial(patch, &files)?;
+
+        let witnesses = Vec::from_iter(judges.iter().map(|judge| &self.witnesses[*judge]));
+        let runs: BTreeMap<usize, Run> = judges
+            .iter()
+            .copied()
+            .zip(observe(&version, self.world.diff.new, &witnesses)?)
+            .collect();
+        Ok(heard
+            .iter()
+            .map(|task| (*task, self.showing(&self.tasks[*task], &version, &runs)))
+            .collect())
+    }
+
+    fn showing(&self, task: &Task, version: &Version, runs: &BTreeMap<usize, Run>) -> Showing {
+        let (passing, failing): (Vec<usize>, Vec<usize>) =
+            task.judges.iter().partition(|judge| runs[judge].passed);
+        let scored = if passing.is_empty() { &failing } else { &passing };
+        let score = |judge: &usize| {
+            Some(intent::score(
+                &self.world.diff,
+                self.witnesses[*judge].old.as_ref()?,
+                &runs[judge],
+            ))
+        };
+        let scores: Vec<f64> = scored.iter().filter_map(score).collect();
+        Showing {
+            broken_sites: task
+                .sites
+                .iter()
+                .filter(|site| version.stubs.iter().any(|stub| stub.holds(**site)))
+                .count(),
+            progress: failing.iter().map(|judge| runs[judge].length).sum(),
+            passing: passing.into_iter().collect(),
+            intent: if scores.is_empty() {
+                1.0
+            } else {
+                scores.iter().sum::<f64>() / scores.len() as f64
+            },
+        }
+    }
+}
+
+/// One run for each witness, in their order.
+pub fn observe(version: &Version, api: &Api, witnesses: &[&Witness]) -> Result<Vec<Run>> {
+    let runnable = witnesses.iter().filter(|it| version.is_test_class(&it.subject.root));
+    let selectors: Vec<_> = runnable.map(|it| it.subject.selector()).collect();
+    let files: BTreeSet<&PathBuf> = witnesses.iter().flat_map(|it| &it.files).collect();
+    let usual = version.lab.job.options.test_time_limit;
+    let longest = witnesses
+        .iter()
+        .map(|it| it.old.as_ref().map_or(usual, |old| old.time * SLOWDOWN + LEAST_PATIENCE))
+        .max();
+    let results = match longest {
+        Some(limit) if !selectors.is_empty() => {
+            version.run_observed(&selectors, &files, limit.min(usual))?
+        }
+        _ => Vec::new(),
+    };
+    let own = |witness: &&Witness| {
+        Vec::from_iter(results.iter().filter(|it| it.id == witness.subject.id).cloned())
+    };
+    Ok(witnesses.iter().map(|witness| Run::of(api, &own(witness))).collect())
+}

@@ -1,0 +1,53 @@
+//! What main code's own callers pass for a new parameter.
+
+use mendel_java::sequence::{Operation, Term};
+use mendel_java::types::Type;
+
+use crate::calls::fix::{Footing, Offer};
+use crate::calls::problem::Problem;
+
+const MOST_CALLERS: usize = 20;
+
+impl Problem<'_> {
+    pub fn passed_by_callers(&self, wanted: &Type, new: &Operation, index: usize) -> Vec<Offer> {
+        let (diff, api) = (&self.world.diff, self.api());
+        let earlier = diff.old.callers(self.old);
+        let mut offers = Vec::new();
+        for (class, method) in api.callers(new).into_iter().take(MOST_CALLERS) {
+            let was_caller = earlier.iter().any(|(was_in, was)| {
+                was.name == method.name && diff.new_name(&was_in.name) == class.name
+            });
+            let (cost, footing) =
+                if was_caller { (0.25, Footing::Clear) } else { (0.38, Footing::Guess) };
+            let steps = api.body_of(class, method).steps;
+            let calls = steps.iter().filter(|step| step.operation().is_some_and(|it| **it == *new));
+            let values = calls.filter_map(|call| self.in_tests_terms(call, new, index));
+            let fitting = values.filter(|value| self.world.fits(&value.type_in(api), wanted));
+            offers.extend(
+                fitting.map(|value| Offer::new(self.named(value, new, index), cost, footing)),
+            );
+        }
+        offers
+    }
+
+    /// The argument of a caller's call, if it is fixed or follows from its other arguments.
+    fn in_tests_terms(&self, call: &Term, new: &Operation, index: usize) -> Option<Term> {
+        let others =
+            || call.arguments().iter().zip(&new.parameters).filter(|(other, _)| !other.is_closed());
+        let value = call.arguments().get(index).filter(|value| value.slot().is_none())?;
+        value.rebuilt(&|part| {
+            if part.slot().is_none() {
+                let is_hidden = |it: &&std::sync::Arc<Operation>| {
+                    it.is_field() && it.is_static() && !self.can_use(it)
+                };
+                let held = part
+                    .operation()
+                    .filter(is_hidden)
+                    .and_then(|it| self.api().initial_values(it).pop());
+                return Some(held.unwrap_or(part));
+            }
+            let (_, parameter) = others().find(|(other, _)| **other == part)?;
+            Some(self.inputs.iter().find(|input| input.name == parameter.name)?.term())
+        })
+    }
+}

@@ -1,0 +1,13 @@
+//! The values that a new parameter or receiver may be given, each source in a file of its own.
+
+mod added;
+mod built;
+mod callers;
+mod converted;
+mod inside;
+mod neutral;
+mod scope;
+
+pub use converted::{LIBRARY_CLASSES, conversions};
+pub use neutral::zero;
+pub use scope::spelling;

@@ -1,0 +1,109 @@
+//! What the trials of one change come to: the options worth offering, why the first is first,
+//! and whether a person has to choose.
+
+use super::fix::Footing;
+use super::solve::{CLOSE_CALL, Solution};
+use super::trial::{Court, Showing};
+
+/// Below this, a fix that nothing else vouches for runs other code than the test did.
+const LEAST_INTENT: f64 = 0.45;
+/// Below this, one that was found by search needs a person's word.
+const SURE_INTENT: f64 = 0.6;
+/// A rival that is further behind is not shown.
+const WORTH_SHOWING: f64 = 0.2;
+const MOST_RIVALS: usize = 2;
+
+const CLOSE: &str = "more than one repair fits";
+const LOOSE: &str = "what it calls now is only loosely like what it called before";
+const OVERRULED: &str = "the test fails if it is given what the old code used";
+const OTHER_EXCEPTION: &str = "it expects another exception";
+
+pub struct Verdict {
+    /// Best first, each with its score if it had a trial.
+    pub options: Vec<(usize, Option<f64>)>,
+    pub ranking: String,
+    pub choice: Option<&'static str>,
+}
+
+impl Court<'_> {
+    /// `None` if no option is good enough to offer.
+    pub fn verdict(&self, solution: &Solution, task: usize) -> Option<Verdict> {
+        let chosen = *solution.choices.get(&task)?;
+        let (fix, draft) = &self.tasks[task].options[chosen];
+        let expects = draft.changes_expectation.then_some(OTHER_EXCEPTION);
+        let Some(showings) = solution.records.get(&task).map(|record| &record.showings) else {
+            return Some(Verdict {
+                options: vec![(chosen, None)],
+                ranking: fix.evidence.into(),
+                choice: expects,
+            });
+        };
+        let first = showings.get(&chosen)?;
+        let is_borne_out = |option: usize, showing: &Showing| {
+            let has_judges = !self.tasks[task].judges.is_empty();
+            match self.footing(task, option) {
+                Footing::Certain | Footing::Clear => true,
+                Footing::Guess => !has_judges || !showing.passing.is_empty(),
+                Footing::Searched | Footing::Loose => {
+                    !showing.passing.is_empty() && showing.intent >= LEAST_INTENT
+                }
+            }
+        };
+        if !is_borne_out(chosen, first) {
+            return None;
+        }
+        let behind = |option: usize| {
+            self.total(task, option, &showings[&option]) - self.total(task, chosen, first)
+        };
+        let does_as_well =
+            |it: &Showing| it.passing == first.passing && it.broken_sites <= first.broken_sites;
+        let others = || showings.iter().filter(|(option, _)| **option != chosen);
+        let mut rivals: Vec<usize> = others()
+            .filter(|(option, it)| does_as_well(it) && is_borne_out(**option, it))
+            .map(|it| *it.0)
+            .collect();
+        rivals.sort_by(|a, b| behind(*a).total_cmp(&behind(*b)));
+        let failed = others().count() - rivals.len();
+        let ranking = ranking(fix.evidence, first, failed, rivals.first().map(|it| &showings[it]));
+        let is_close = rivals.first().is_some_and(|rival| behind(*rival) < CLOSE_CALL);
+        rivals.retain(|rival| {
+            behind(*rival) < WORTH_SHOWING && (is_close || fix.footing > Footing::Clear)
+        });
+        rivals.truncate(MOST_RIVALS);
+
+        let is_overruled = others().any(|(option, it)| {
+            *option < chosen
+                && self.footing(task, *option) < fix.footing.min(Footing::Guess)
+                && it.broken_sites <= first.broken_sites
+                && it.passing.len() < first.passing.len()
+        });
+        let is_loose = fix.footing == Footing::Loose
+            || (fix.footing == Footing::Searched && first.intent < SURE_INTENT);
+        let choice = [(is_close, CLOSE), (is_loose, LOOSE), (is_overruled, OVERRULED)]
+            .into_iter()
+            .find(|it| it.0)
+            .map(|it| it.1);
+        let scored = |option: usize| (option, Some(showings[&option].intent));
+        Some(Verdict {
+            options: [chosen].into_iter().chain(rivals).map(scored).collect(),
+            ranking,
+            choice: choice.or(expects),
+        })
+    }
+}
+
+fn ranking(evidence: &str, first: &Showing, failed: usize, runner_up: Option<&Showing>) -> String {
+    let percent = |showing: &Showing| (showing.intent * 100.0).round();
+    match (runner_up, failed) {
+        (Some(next), _) if percent(first) > percent(next) => {
+            format!(
+                "{evidence}, and its run is {}% like the old one where the next candidate's is {}%",
+                percent(first),
+                percent(next)
+            )
+        }
+        (Some(_), _) | (None, 0) => evidence.into(),
+        (None, 1) => format!("{evidence}, and the other candidate fails"),
+        (None, _) => format!("{evidence}, and the {failed} other candidates fail"),
+    }
+}
