@@ -20,6 +20,9 @@ pub struct Arguments {
     /// its top level
     #[arg(long, value_name = "DIR")]
     pub dir: Vec<PathBuf>,
+    /// Repair only the tests that match, as `mendel repair TEST` does
+    #[arg(long, value_name = "TEST")]
+    pub only: Vec<String>,
     /// Write a tab-separated row for each broken test
     #[arg(long, value_name = "FILE")]
     pub rows: Option<PathBuf>,

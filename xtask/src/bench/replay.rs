@@ -50,7 +50,7 @@ impl Replay<'_> {
             project: &project,
             workers: self.workers,
             cache: self.cache,
-            options: Options::default(),
+            options: Options { tests: self.arguments.only.clone(), ..Options::default() },
             progress: &NoProgress,
             cancel: &Cancel::default(),
         })?;

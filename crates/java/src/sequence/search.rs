@@ -29,10 +29,13 @@ pub trait Guide {
     fn leaves(&self, goal: &Type, user: &Arc<Operation>, position: usize) -> Vec<Priced<Term>>;
 }
 
+type Terms = Vec<Priced<Term>>;
+
 pub struct Search<'a> {
     api: &'a Api,
     guide: &'a dyn Guide,
-    known: RefCell<HashMap<(Type, usize), Vec<Priced<Term>>>>,
+    /// By goal and depth.
+    known: RefCell<HashMap<(Type, usize), Terms>>,
 }
 
 impl<'a> Search<'a> {

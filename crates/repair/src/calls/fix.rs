@@ -42,7 +42,7 @@ pub enum How {
         file: PathBuf,
         text: String,
     },
-    Call(Recipe),
+    Call(Box<Recipe>),
     /// Passes the assigned value to the constructor, at this position, where the object is made.
     Fold {
         constructor: Arc<Operation>,

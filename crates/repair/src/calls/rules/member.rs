@@ -104,7 +104,8 @@ fn finished(problem: &Problem, plan: Plan) -> Vec<Fix> {
             .collect::<Vec<_>>()
             .join("; ");
         let recipe = Recipe { term: whole.term, afterwards: plan.afterwards.clone(), result };
-        Fix::new(How::Call(recipe), whole.footing, summary, plan.evidence).costing(whole.cost)
+        Fix::new(How::Call(Box::new(recipe)), whole.footing, summary, plan.evidence)
+            .costing(whole.cost)
     };
     results::adapted(problem, &plan.call.term).into_iter().map(fix).collect()
 }
