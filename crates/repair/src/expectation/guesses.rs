@@ -2,6 +2,7 @@
 //! A literal that goes into one and shows where the values differ is changed; the run decides.
 
 use std::cmp::Reverse;
+use std::ops::Range;
 
 use mendel_java::syntax::Node;
 use mendel_java::value::{JavaString, Value};
@@ -105,9 +106,17 @@ fn fits(literal: &Value, old: &Value, new: &Value, is_object: bool) -> Vec<(Fit,
     if let (Some(part), Some(old), Some(new)) =
         (literal.to_text(), old.as_string(), new.as_string())
     {
-        let read = |text: &[u16]| like(literal, JavaString(text.to_vec()));
-        let texts = replacements(&part.0, &old.0, &new.0).into_iter().filter_map(read);
-        return texts.map(|value| (Fit::Within(Reverse(part.0.len())), value)).collect();
+        let within = |span: Range<usize>| {
+            let (before, after) = (&part.0[..span.start], &part.0[span.end..]);
+            let texts = replacements(&part.0[span.clone()], &old.0, &new.0).into_iter();
+            let values =
+                texts.filter_map(|text| like(literal, JavaString([before, text, after].concat())));
+            values.map(|value| (Fit::Within(Reverse(span.len())), value)).collect::<Vec<_>>()
+        };
+        return std::iter::once(0..part.0.len())
+            .chain(between_specifiers(&part.0))
+            .flat_map(within)
+            .collect();
     }
     let shifted = || {
         let (given, was, now) = (literal.as_integer()?, old.as_integer()?, new.as_integer()?);
@@ -119,6 +128,20 @@ fn fits(literal: &Value, old: &Value, new: &Value, is_object: bool) -> Vec<(Fit,
             .then_some((Fit::Shifted(distance), value))
     };
     shifted().into_iter().collect()
+}
+
+/// The stretches of plain text around a format's specifiers; none if it has no `%`.
+fn between_specifiers(format: &[u16]) -> Vec<Range<usize>> {
+    let is = |unit: u16, test: fn(&u8) -> bool| u8::try_from(unit).is_ok_and(|byte| test(&byte));
+    let (mut spans, mut start) = (Vec::new(), 0);
+    while let Some(at) = (start..format.len()).find(|&at| format[at] == u16::from(b'%')) {
+        spans.push(start..at);
+        let ends = |at: &usize| is(format[*at], |byte| byte.is_ascii_alphabetic() || *byte == b'%');
+        start = (at + 1..format.len()).find(ends).map_or(format.len(), |last| last + 1);
+    }
+    spans.extend((start > 0).then_some(start..format.len()));
+    spans.retain(|span| !span.is_empty());
+    spans
 }
 
 /// The value of the literal's type that prints as `text`.

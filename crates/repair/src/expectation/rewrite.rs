@@ -49,6 +49,7 @@ impl<'a> Rewriter<'a> {
         found.extend(self.equal_literals(node, old, new));
         if node.bare().signed_literal().is_none() && !self.is_also_input(node) {
             found.extend(self.guesses(&[node], old, new));
+            found.extend(self.other_row(node, new));
         }
         found.sort_by(|a, b| b.intent.total_cmp(&a.intent));
         let (was, now) = old.contrast(&self.rounded(new, "").unwrap_or_else(|| new.clone()));

@@ -1,7 +1,7 @@
 //! Expected values that come out of a table: an array that a loop walks, or a provider's rows.
 
 use super::rewrite::Rewriter;
-use crate::proposal::Proposal;
+use crate::proposal::{Proposal, intent};
 use mendel_java::syntax::Node;
 use mendel_java::value::Value;
 
@@ -32,6 +32,19 @@ impl<'a> Rewriter<'a> {
             .take(MOST_GUESSES)
             .filter_map(|literal| self.part(literal, old, new));
         guesses.map(|guess| guess.as_fallback()).collect()
+    }
+
+    /// `ROWS[0]` becomes `ROWS[2]` if that row alone has the new value. A number or a flag may be
+    /// in a table by chance.
+    pub fn other_row(self, node: Node<'a>, new: &Value) -> Option<Proposal> {
+        let is_telling = new.as_string().is_some() || new.items().is_some();
+        let (rewriter, access) = self.sources(node).pop().filter(|_| is_telling)?;
+        let index = access.child("index").filter(|index| !self.is_input(*index))?;
+        let rows = rewriter.sources(access.child("expression")?).pop()?.1.listed_items()?;
+        let mut fitting = (0..).zip(rows).filter(|(_, row)| self.spells(*row, new));
+        let (value, _) = fitting.next().filter(|_| fitting.next().is_none())?;
+        let moved = self.replaced(index, index.literal()?, &Value::Int { value }, intent::WHOLE);
+        moved.map(|proposal| proposal.as_fallback())
     }
 
     /// `node` and all the code that goes into it, each with whether a table lies on the way.
