@@ -45,15 +45,15 @@ fn reformatted(format: &str, old: &JavaString, new: &JavaString) -> Option<Strin
     let printed = split_like(&old.0, &Vec::from_iter(parts.iter().map(known)))?;
     let pieces =
         Vec::from_iter(printed.iter().zip(&parts).map(|(text, part)| (text.as_slice(), part.1)));
-    let part = |((part, was), now): ((&(&str, bool), &Vec<u16>), &[u16])| {
-        let [was, now] = [was, now].map(String::from_utf16_lossy);
-        match *part {
+    let part = |(at, now): (usize, &[u16])| {
+        let [was, now] = [&printed[at], now].map(String::from_utf16_lossy);
+        match parts[at] {
             (_, true) => Some(now.replace('%', "%%")),
             (specifier, false) if was == now => Some(specifier.into()),
             (specifier, false) => with_precision(specifier, &was, &now),
         }
     };
-    parts.iter().zip(&printed).zip(distribute(&pieces, &new.0)).map(part).collect()
+    distribute(&pieces, &new.0).into_iter().enumerate().map(part).collect()
 }
 
 /// `%.1f` becomes `%.2f` where the same number now has two decimals.
