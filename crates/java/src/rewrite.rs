@@ -90,12 +90,24 @@ impl Rewrites<'_> {
         self.span_text(span, &[])
     }
 
-    /// The edits of one rewrite. They leave in place what they can, so that they unite with those
+    /// The edits of each rewrite. They leave in place what they can, so that they unite with those
     /// of the rewrites inside it, and absorb the rest.
-    pub fn edits(&self, index: usize) -> Vec<Edit> {
+    pub fn edits(&self) -> Vec<Vec<Edit>> {
+        let mut order: Vec<usize> = (0..self.all.len()).collect();
+        order.sort_by_key(|&index| (self.all[index].span.len(), std::cmp::Reverse(index)));
+        let mut edits = vec![Vec::new(); self.all.len()];
+        for index in order {
+            edits[index] = self.edits_of(index, &edits);
+        }
+        edits
+    }
+
+    /// `known` has the edits of the rewrites inside it.
+    fn edits_of(&self, index: usize, known: &[Vec<Edit>]) -> Vec<Edit> {
         let inside: Vec<usize> =
             (0..self.all.len()).filter(|&other| self.holds(index, other)).collect();
-        let inner_edits: Vec<Edit> = inside.iter().flat_map(|&other| self.edits(other)).collect();
+        let inner_edits: Vec<Edit> =
+            inside.iter().flat_map(|&other| known[other].clone()).collect();
         let edits = self.between(index, &self.staying(index, &inside), &inner_edits);
         // Two insertions at one point would have no order.
         let is_tied = |edit: &Edit| {
@@ -213,7 +225,7 @@ mod tests {
 
     fn united(text: &str, all: &[Rewrite]) -> String {
         let rewrites = Rewrites { text, all };
-        let edits = Edits::new((0..all.len()).flat_map(|index| rewrites.edits(index))).unwrap();
+        let edits = Edits::new(rewrites.edits().concat()).unwrap();
         assert_eq!(edits.apply(text), rewrites.result(&(0..text.len())));
         edits.apply(text)
     }
@@ -232,6 +244,13 @@ mod tests {
             Rewrite::new(span.clone(), Code::from(name) + span + ")")
         };
         assert_eq!(united(" a.b;", &[wrap("z(", 1..4), wrap("y(", 1..2)]), " z(y(a).b);");
+    }
+
+    #[test]
+    fn every_link_of_a_long_chain_can_be_rewritten() {
+        let link = |end: usize| Rewrite::new(0..end, Code::from(0..end - 1) + "b");
+        let all = Vec::from_iter((1..=40).map(|count| link(2 * count)));
+        assert_eq!(united(&".a".repeat(40), &all), ".b".repeat(40));
     }
 
     #[test]

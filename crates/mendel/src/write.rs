@@ -151,6 +151,13 @@ mod tests {
     }
 
     #[test]
+    fn a_new_source_file_is_created_with_its_folders() {
+        let root = folder_with(&[]);
+        apply(root.path(), &[update("p/tools/Filler.java", "", "new")]).unwrap();
+        assert_eq!(text(&root, "p/tools/Filler.java"), "new");
+    }
+
+    #[test]
     fn a_path_above_the_root_is_refused() {
         let outer = folder_with(&["A"]);
         fs::create_dir(outer.path().join("root")).unwrap();

@@ -2,7 +2,7 @@
 
 use std::collections::HashMap;
 
-use mendel_bytecode::{ClassInfo, Operand, descriptor};
+use mendel_bytecode::{ClassInfo, MethodInfo, Operand, descriptor};
 
 use super::access;
 use super::diff::ApiDiff;
@@ -17,6 +17,9 @@ const KINDS: u16 = access::INTERFACE | access::ANNOTATION | access::ENUM;
 const LEAST_TAKEN_OVER: f64 = 0.5;
 /// Taking over never scores as high as a clear rename.
 const TAKEOVER_WEIGHT: f64 = 0.45;
+
+/// What a class gains for having all of the old one's methods, if there were several.
+const KEEPS_METHODS: f64 = 0.15;
 
 /// A class that was added or changed.
 pub(super) struct Profile<'a> {
@@ -57,7 +60,9 @@ impl<'a> ApiDiff<'a> {
             let (old_name, new_name) = (simple_name(&old.name), simple_name(&new.class.name));
             let name =
                 if old_name == new_name { 2.5 } else { similarity::of_names(old_name, new_name) };
-            let likeness = 0.3 * shape + 0.45 * code + 0.15 * name;
+            let kept =
+                if code > 0.6 && keeps_methods(old, new.class) { KEEPS_METHODS } else { 0.0 };
+            let likeness = 0.3 * shape + 0.45 * code + 0.15 * name + kept;
             Match {
                 element: new.class.name.clone(),
                 score: likeness + if likeness > 0.25 { 0.25 * followed(new.class) } else { 0.0 },
@@ -137,6 +142,17 @@ fn likeness(old: &[String], new: &[String]) -> f64 {
     let shared = similarity::of_bags(old, new);
     let kept = shared * (old.len() + new.len()) as f64 / (2 * old.len().max(1)) as f64;
     if old.len() < TINY { shared } else { (shared + kept) / 2.0 }
+}
+
+fn keeps_methods(old: &ClassInfo, new: &ClassInfo) -> bool {
+    let offered = old
+        .methods
+        .iter()
+        .filter(|it| it.access & access::PRIVATE == 0 && !it.name.starts_with('<'));
+    let is_kept = |was: &MethodInfo| {
+        new.methods.iter().any(|it| (&it.name, &it.descriptor) == (&was.name, &was.descriptor))
+    };
+    offered.clone().count() > 1 && offered.into_iter().all(is_kept)
 }
 
 fn class_vocabulary(class: &ClassInfo) -> Vocabulary {

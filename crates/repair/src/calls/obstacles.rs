@@ -1,5 +1,6 @@
 //! Why a test cannot be repaired: what it tests is gone, or no fix of some change held up.
 
+use mendel_java::sequence::Term;
 use mendel_java::syntax::Node;
 
 use super::change::Change;
@@ -135,7 +136,7 @@ impl<'a> Court<'a> {
     fn has_effect(&self, site: Node<'a>) -> bool {
         let Some(operation) = self.world.operation(site) else { return false };
         let body = self.world.diff.old.body(&operation);
-        let changes_state = |step: &mendel_java::sequence::Term| {
+        let changes_state = |step: &Term| {
             step.operation().is_some_and(|it| {
                 ["add", "put", "remove", "set"].iter().any(|start| it.name.starts_with(start))
             })

@@ -78,11 +78,8 @@ impl<'a> Page<'a> {
         rewrites.retain(|(_, rewrite)| !spared.iter().any(|span| overlap(span, &rewrite.span)));
         (page.owners, page.rewrites) = rewrites.into_iter().unzip();
         while page.drop_dead_local().is_some() {}
-        let composed = page.composed();
-        let of_code =
-            page.owners.iter().enumerate().flat_map(|(index, change)| {
-                composed.edits(index).into_iter().map(|it| (*change, it))
-            });
+        let each = page.owners.iter().zip(page.composed().edits());
+        let of_code = each.flat_map(|(change, edits)| edits.into_iter().map(|it| (*change, it)));
         of_code.chain(page.imports(files)).collect()
     }
 

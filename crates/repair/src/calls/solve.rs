@@ -16,7 +16,7 @@ const MOST_TRIES: usize = 12;
 /// A change whose tests have passed with none of this many options is given up.
 const MOST_VAIN_TRIES: usize = 6;
 /// A change is tried afresh when another one's fix lets more of its tests run, but only so often.
-const MOST_FRESH_STARTS: usize = 1;
+const MOST_FRESH_STARTS: usize = 3;
 
 /// The trials of one change so far.
 #[derive(Default)]
@@ -164,16 +164,22 @@ impl Court<'_> {
             }
             order => order.is_gt(),
         };
-        let moves_on = is_further || showing.passing.len() < self.tasks[task].judges.len();
+        let is_failing = showing.passing.len() < self.tasks[task].judges.len();
         showings.insert(option, showing);
         if is_better {
             solution.choices.insert(task, option);
-            self.unsettle_neighbours(solution, task, moves_on);
+            self.unsettle_neighbours(solution, task, is_further, is_failing);
         }
     }
 
     /// What was seen of the changes that share a test with this one no longer holds.
-    fn unsettle_neighbours(&self, solution: &mut Solution, task: usize, is_afresh: bool) {
+    fn unsettle_neighbours(
+        &self,
+        solution: &mut Solution,
+        task: usize,
+        is_further: bool,
+        is_failing: bool,
+    ) {
         let shares_judge = |other: usize| {
             self.tasks[other].judges.iter().any(|it| self.tasks[task].judges.contains(it))
         };
@@ -182,8 +188,8 @@ impl Court<'_> {
             .iter_mut()
             .filter(|(other, _)| **other != task && shares_judge(**other))
         {
-            let has_more =
-                is_afresh && record.fresh_starts < MOST_FRESH_STARTS && record.showings.len() > 1;
+            let most = if is_further { MOST_FRESH_STARTS } else { usize::from(is_failing) };
+            let has_more = record.fresh_starts < most && record.showings.len() > 1;
             record.fresh_starts += usize::from(has_more);
             record.showings.retain(|option, _| !has_more && *option != solution.choices[other]);
         }

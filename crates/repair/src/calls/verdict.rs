@@ -1,12 +1,18 @@
 //! What the trials of one change come to: the options worth offering, why the first is first,
 //! and whether a person has to choose.
 
-use super::fix::Footing;
+use mendel_java::sequence::Term;
+use mendel_java::value::Value;
+
+use super::fix::{Fix, Footing, How};
 use super::solve::{CLOSE_CALL, Solution};
 use super::trial::{Court, Showing};
 
 /// Below this, a fix that nothing else vouches for runs other code than the test did.
 const LEAST_INTENT: f64 = 0.45;
+/// That many tests pass with one fix is evidence of its own, so less is asked of their runs.
+const MANY_TESTS: usize = 4;
+const LEAST_INTENT_OF_MANY: f64 = 0.35;
 /// Below this, one that was found by search needs a person's word.
 const SURE_INTENT: f64 = 0.6;
 /// A rival that is further behind is not shown.
@@ -16,6 +22,7 @@ const MOST_RIVALS: usize = 2;
 const CLOSE: &str = "more than one repair fits";
 const LOOSE: &str = "what it calls now is only loosely like what it called before";
 const OVERRULED: &str = "the test fails if it is given what the old code used";
+const NULL: &str = "it passes null for want of a better value";
 const OTHER_EXCEPTION: &str = "it expects another exception";
 
 pub struct Verdict {
@@ -45,7 +52,10 @@ impl Court<'_> {
                 Footing::Certain | Footing::Clear => true,
                 Footing::Guess => !has_judges || !showing.passing.is_empty(),
                 Footing::Searched | Footing::Loose => {
-                    !showing.passing.is_empty() && showing.intent >= LEAST_INTENT
+                    let is_many = showing.passing.len() >= MANY_TESTS;
+                    !showing.passing.is_empty()
+                        && showing.intent
+                            >= if is_many { LEAST_INTENT_OF_MANY } else { LEAST_INTENT }
                 }
             }
         };
@@ -79,10 +89,15 @@ impl Court<'_> {
         });
         let is_loose = fix.footing == Footing::Loose
             || (fix.footing == Footing::Searched && first.intent < SURE_INTENT);
-        let choice = [(is_close, CLOSE), (is_loose, LOOSE), (is_overruled, OVERRULED)]
-            .into_iter()
-            .find(|it| it.0)
-            .map(|it| it.1);
+        let choice = [
+            (is_close, CLOSE),
+            (is_loose, LOOSE),
+            (is_overruled, OVERRULED),
+            (guesses_null(fix), NULL),
+        ]
+        .into_iter()
+        .find(|it| it.0)
+        .map(|it| it.1);
         let scored = |option: usize| (option, Some(showings[&option].intent));
         Some(Verdict {
             options: [chosen].into_iter().chain(rivals).map(scored).collect(),
@@ -90,6 +105,11 @@ impl Court<'_> {
             choice: choice.or(expects),
         })
     }
+}
+
+fn guesses_null(fix: &Fix) -> bool {
+    let How::Call(recipe) = &fix.how else { return false };
+    fix.footing >= Footing::Guess && recipe.term.parts().any(|it| *it == Term::Literal(Value::Null))
 }
 
 fn ranking(evidence: &str, first: &Showing, failed: usize, runner_up: Option<&Showing>) -> String {

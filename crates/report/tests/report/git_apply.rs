@@ -32,6 +32,7 @@ fn awkward_files() -> Vec<FileUpdate> {
         update("data/looks-like-a-patch.txt", b"-- a/x\n@@\n", b"++ b/x\n@@\n"),
         update("my data/with spaces.txt", b"a\n", b"b\n"),
         update("my data/gr\u{f6}\u{df}e der Kiste.txt", b"a\n", b"b\n"),
+        update("src/tools/New.java", b"", b"a\n"),
         update("src/Unchanged.java", b"a\n", b"a\n"),
     ]
 }
@@ -46,7 +47,7 @@ fn git(folder: &Path, arguments: &[&str]) {
 fn check(updates: &[FileUpdate], root: &str, from: &str) -> std::io::Result<()> {
     let top = tempfile::tempdir()?;
     git(top.path(), &["init", "--quiet"]);
-    for update in updates {
+    for update in updates.iter().filter(|update| !update.creates_file()) {
         let file = top.path().join(root).join(&update.path);
         file.parent().map_or(Ok(()), fs::create_dir_all)?;
         fs::write(file, &update.before)?;

@@ -23,7 +23,7 @@ pub fn fixes<'a>(
         Change::Ambiguous(operation) => overloads::fixes(operation),
         Change::TypeParameters(class) => generics::fixes(&world.diff, class),
         Change::Unimplemented(class) => stubs::added_methods(class),
-        Change::Class(_) | Change::Package(_) => classes::fixes(&world.diff, change),
+        Change::Class(_) | Change::Package(_) => classes::fixes(&world.diff, change, sites),
     };
     fixes.sort_by(|a, b| a.cost.total_cmp(&b.cost));
     fixes

@@ -41,7 +41,9 @@ impl Problem<'_> {
                 if self.is_only_declared() {
                     break;
                 }
-                call.footing = call.footing.max(Footing::Guess);
+                let has_moved = self.has_another_home(input, new);
+                call.footing =
+                    call.footing.max(if has_moved { Footing::Loose } else { Footing::Guess });
                 call.notes.push(format!(
                     "no longer passes {}",
                     if input.name.is_empty() { "an argument" } else { &input.name }
@@ -58,6 +60,25 @@ impl Problem<'_> {
             .iter()
             .filter(|it| it.slot != Slot::Receiver && !consumed.contains(&it.slot))
             .collect()
+    }
+
+    /// Whether a new constructor or setter of the class takes the value now. Without it the test
+    /// would run with some default, and so test something else.
+    fn has_another_home(&self, input: &Input, called: &Operation) -> bool {
+        let sets_up = |it: &Operation| {
+            it.kind == Kind::Constructor || it.result.is_void() || it.erased_result() == it.owner
+        };
+        let takes_it = |it: &Operation| {
+            (0..it.parameters.len()).any(|index| self.distance(input, it, index) < UNRELATED / 4.0)
+        };
+        let members = self.api().members(&self.home());
+        members.iter().any(|it| {
+            **it != *called
+                && sets_up(it)
+                && self.can_use(it)
+                && self.world.diff.is_added(it)
+                && takes_it(it)
+        })
     }
 
     fn with_drops(&self, call: &Offer) -> f64 {

@@ -1,14 +1,16 @@
 //! A class was renamed, moved, folded into another, or removed.
 
 use mendel_java::api::{ApiDiff, Match};
+use mendel_java::syntax::Node;
 use mendel_java::value_ops::{package_of, simple_name};
 
 use crate::calls::change::Change;
 use crate::calls::fix::{Fix, Footing, How};
 
-pub fn fixes(diff: &ApiDiff, change: &Change) -> Vec<Fix> {
+pub fn fixes(diff: &ApiDiff, change: &Change, sites: &[Node]) -> Vec<Fix> {
     let old = change.class();
-    let matches = diff.class_matches(old);
+    let is_idle = |site: &Node| site.role() == "qualifiedIdentifier";
+    let matches = if sites.iter().all(is_idle) { Vec::new() } else { diff.class_matches(old) };
     let Some(best) = matches.first().map(|best| best.score) else {
         let summary = format!("{change} is gone, and its import is no longer needed");
         return vec![Fix::new(How::Class(None), Footing::Certain, summary, "nothing uses it")];

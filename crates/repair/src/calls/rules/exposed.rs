@@ -2,6 +2,7 @@
 
 use std::sync::Arc;
 
+use mendel_java::api::Api;
 use mendel_java::sequence::{Kind, Operation, Slot, Term};
 
 use super::member::Plan;
@@ -55,7 +56,7 @@ fn holds_only(problem: &Problem, term: &Term, is_it: &dyn Fn(&Term) -> bool) -> 
 /// New constants and methods without parameters that give what the old one gave.
 pub fn same_value(problem: &Problem) -> Vec<Plan> {
     let (diff, old) = (&problem.world.diff, problem.old);
-    let value = |api: &mendel_java::api::Api, it: &Operation| match it.kind {
+    let value = |api: &Api, it: &Operation| match it.kind {
         Kind::Read => api.initial_values(it).pop(),
         _ => api.body(it).only_expression().cloned(),
     };

@@ -30,7 +30,8 @@ pub fn fixes(problem: &Problem) -> Vec<Fix> {
     let diff = &problem.world.diff;
     let is_replaced = diff.is_replaced(problem.class);
     let mut successors = diff.successors(problem.old, problem.class);
-    successors.retain(|_| !is_replaced);
+    // In a class that took over another's work, a familiar name alone says little.
+    successors.retain(|successor| !is_replaced || successor.has_same_code);
     let mut plans = Vec::from_iter(forwarded::plan(problem));
     for successor in &successors {
         let behind = successors[0].score - successor.score;
@@ -44,7 +45,8 @@ pub fn fixes(problem: &Problem) -> Vec<Fix> {
     plans.extend(configured::by_builder(problem));
     let mut fixes = folded::fixes(problem);
     let is_solved = |plan: &Plan| plan.call.footing <= Footing::Guess;
-    if is_replaced || (fixes.is_empty() && !plans.iter().any(is_solved)) {
+    if (is_replaced && successors.is_empty()) || (fixes.is_empty() && !plans.iter().any(is_solved))
+    {
         let found = searched::plans(problem).into_iter();
         plans.extend(found.flat_map(|plan| configured::with_setters(problem, plan)));
     }

@@ -127,6 +127,10 @@ impl Guide for Problem<'_> {
                 leaves.extend(converted.map(|it| Priced { item: it.term, cost: cost + it.cost }));
             }
         }
+        // An object that the test made for itself must not become a view of another of its objects.
+        if index.is_none() && self.old.kind == Kind::Constructor && goal.name() == self.home() {
+            return leaves;
+        }
         let added = self
             .added_values(goal, user, position)
             .into_iter()

@@ -1,5 +1,7 @@
 //! What main code's own callers pass for a new parameter.
 
+use std::sync::Arc;
+
 use mendel_java::sequence::{Operation, Term};
 use mendel_java::types::Type;
 
@@ -37,9 +39,8 @@ impl Problem<'_> {
         let value = call.arguments().get(index).filter(|value| value.slot().is_none())?;
         value.rebuilt(&|part| {
             if part.slot().is_none() {
-                let is_hidden = |it: &&std::sync::Arc<Operation>| {
-                    it.is_field() && it.is_static() && !self.can_use(it)
-                };
+                let is_hidden =
+                    |it: &&Arc<Operation>| it.is_field() && it.is_static() && !self.can_use(it);
                 let held = part
                     .operation()
                     .filter(is_hidden)

@@ -1,6 +1,10 @@
 //! The value that the old code used where the new code uses a parameter.
 
+use std::collections::BTreeSet;
+use std::sync::Arc;
+
 use mendel_java::api::Api;
+use mendel_java::api::similarity::of_words;
 use mendel_java::sequence::{Kind, Operation, Slot, Term};
 use mendel_java::types::Type;
 
@@ -51,7 +55,7 @@ impl Problem<'_> {
     pub fn resolved(&self, term: &Term) -> Term {
         let diff = &self.world.diff;
         let step = |part: Term| {
-            let is_hidden = |it: &&std::sync::Arc<Operation>| {
+            let is_hidden = |it: &&Arc<Operation>| {
                 it.kind == Kind::Read
                     && diff.survivor(it, &it.owner).is_none_or(|new| !self.can_use(&new))
             };
@@ -68,12 +72,11 @@ impl Problem<'_> {
 
     /// A constant of the new class that holds the value and is named after the parameter.
     pub fn named(&self, value: Term, new: &Operation, index: usize) -> Term {
-        let is_it = |field: &&std::sync::Arc<Operation>| {
+        let is_it = |field: &&Arc<Operation>| {
             field.kind == Kind::Read
                 && field.is_static()
                 && self.can_use(field)
-                && mendel_java::api::similarity::of_words(&field.name, &new.parameters[index].name)
-                    > 0.0
+                && of_words(&field.name, &new.parameters[index].name) > 0.0
                 && self.api().initial_values(field) == std::slice::from_ref(&value)
         };
         let members = self.api().members(&new.owner);
@@ -117,9 +120,7 @@ fn places_of(
 }
 
 fn uses_in<'n>(api: &Api, classes: impl Iterator<Item = &'n String>) -> Vec<(Place, Term)> {
-    let classes = std::collections::BTreeSet::from_iter(classes)
-        .into_iter()
-        .filter_map(|name| api.class(name));
+    let classes = BTreeSet::from_iter(classes).into_iter().filter_map(|name| api.class(name));
     classes
         .flat_map(|class| class.methods.iter().flat_map(|it| uses(&api.body_of(class, it).steps)))
         .collect()

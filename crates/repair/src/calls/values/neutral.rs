@@ -1,6 +1,7 @@
 //! Values that say as little as possible, for a parameter about which nothing is known.
 
-use mendel_java::sequence::Term;
+use mendel_java::api::access;
+use mendel_java::sequence::{Slot, Term};
 use mendel_java::types::Type;
 use mendel_java::value::{TypeName, Value};
 
@@ -29,12 +30,11 @@ impl Problem<'_> {
                 && self.world.fits(&Type::named("java.lang.Class"), wanted)
                 && !wanted.is_plain()
         });
-        let classes = classes
-            .filter(|it| it.slot != mendel_java::sequence::Slot::Receiver)
-            .map(|it| class_literal(&it.passed));
+        let classes =
+            classes.filter(|it| it.slot != Slot::Receiver).map(|it| class_literal(&it.passed));
         let priced = |cost: f64| move |term| Offer::new(term, cost, Footing::Guess);
         let null = (!wanted.is_primitive()).then_some(Term::Literal(Value::Null));
-        (alike.chain(classes).map(priced(NEUTRAL - 0.1)))
+        (alike.chain(classes).map(priced(NEUTRAL - 0.15)))
             .chain(first.into_iter().chain(second).map(priced(NEUTRAL)))
             .chain(self.mock(wanted).map(priced(NEUTRAL - 0.05)))
             .chain(null.map(priced(NULL)))
@@ -47,8 +47,7 @@ impl Problem<'_> {
         let mocks = imports.into_iter().any(|import| import.name.starts_with("org.mockito."));
         let class = self.api().class(wanted.name()).filter(|_| mocks)?;
         let mock = self.api().method("org.mockito.Mockito", "mock", &["java.lang.Class"])?;
-        (class.access & mendel_java::api::access::FINAL == 0)
-            .then(|| Term::apply(&mock, [class_literal(wanted)]))
+        (class.access & access::FINAL == 0).then(|| Term::apply(&mock, [class_literal(wanted)]))
     }
 }
 

@@ -55,6 +55,14 @@ impl<'a> World<'a> {
         if let [(_, fit)] = found.as_mut_slice() {
             *fit = fit.max(0.6);
         }
+        // Two parameters of one type are there to take two values.
+        let is_passed = |value: Node| {
+            site.arguments()
+                .iter()
+                .any(|it| it.text() == spelling(value) && self.type_of(*it) == *wanted)
+        };
+        found.iter_mut().filter(|(value, _)| is_passed(*value)).for_each(|(_, fit)| *fit = 0.0);
+        found.sort_by(|a, b| b.1.total_cmp(&a.1));
         found
     }
 
