@@ -79,7 +79,7 @@ fn a_range_is_replayed_and_each_repair_is_judged_by_the_maintainers() {
     let verdicts = rows.lines().map(|row| row.split('\t').collect::<Vec<_>>()[2..8].join(" "));
     let expected = [
         "id breakage kept outcome passes agrees",
-        "ShopTest#deleted compile no unrepaired - -",
+        "ShopTest#deleted compile no obsolete - -",
         "ShopTest#extended runtime yes repaired yes first",
         "ShopTest#literal runtime yes repaired yes first",
         "ShopTest#otherInput runtime yes repaired yes no",
