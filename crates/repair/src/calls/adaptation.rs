@@ -32,6 +32,8 @@ pub struct Adaptations {
     pub all: Vec<Adaptation>,
     /// For the tests that need a change which has no fix: the verdict, and the change behind it.
     pub(super) obstacles: BTreeMap<TestId, (Finding, Vec<MainChange>)>,
+    /// The same for code that no test runs, by the places of such changes.
+    pub(super) dead_ends: Vec<((PathBuf, usize), Finding)>,
     pub cut_short: bool,
 }
 
@@ -52,13 +54,12 @@ impl Adaptations {
     /// Why `test` still runs into `stub`.
     pub fn why_not(&self, test: &TestId, stub: &Stub) -> Finding {
         let unknown = || {
-            (
-                Finding::new(
-                    Outcome::Unrepaired,
-                    "it no longer compiles, and no repair that does was found",
-                ),
-                Vec::new(),
-            )
+            let is_in =
+                |(file, start): &(PathBuf, usize)| *file == stub.file && stub.span.contains(start);
+            let found =
+                self.dead_ends.iter().find(|(place, _)| is_in(place)).map(|it| it.1.clone());
+            let reason = "it no longer compiles, and no repair that does was found";
+            (found.unwrap_or_else(|| Finding::new(Outcome::Unrepaired, reason)), Vec::new())
         };
         let (finding, changes) = self.obstacles.get(test).cloned().unwrap_or_else(unknown);
         finding.about(Diagnosis { changes, ..Diagnosis::of_stub(stub) })

@@ -103,7 +103,15 @@ impl Court<'_> {
         let finding = |it: &Obstacle| {
             (Finding::new(it.outcome, &it.reason), self.main_changes(it.task, None, old, blame))
         };
+        let unsolved =
+            self.tasks.iter().enumerate().filter(|(task, _)| !verdicts.contains_key(task));
+        let dead_ends = unsolved.flat_map(|(_, task)| {
+            let reason = format!("nothing was found to take the place of {}", task.change);
+            let places = task.sites.iter().map(|site| (site.unit.path.clone(), site.span().start));
+            places.map(move |place| (place, Finding::new(Outcome::Unrepaired, &reason)))
+        });
         Adaptations {
+            dead_ends: dead_ends.collect(),
             all: patches.map(adaptation).collect(),
             obstacles: stuck()
                 .map(|(witness, it)| (witness.subject.id.clone(), finding(it)))
