@@ -11,7 +11,8 @@ use mendel_java::assertions::Table;
 use mendel_java::patch::{FileUpdate, is_java};
 use mendel_java::recording::Watch;
 use mendel_jvm::{
-    CompileRequest, RunRequest, Runner, RunnerSpec, Selector, TestId, TestResult, Verdict, Workers,
+    CompileRequest, RunRequest, Runner, RunnerSpec, Selector, Source, TestId, TestResult, Verdict,
+    Workers,
 };
 use mendel_project::{Build, Module};
 use mendel_repair::probed::read_classes;
@@ -72,8 +73,11 @@ impl<'a> Lab<'a> {
         let mut request = self.tests.clone();
         for update in updates {
             let path = self.build.root.join(&update.path);
-            if let Some(source) = request.sources.iter_mut().find(|source| source.path == path) {
-                source.text = update.after_text.as_str().into();
+            let text = update.after_text.as_str().into();
+            match request.sources.iter_mut().find(|source| source.path == path) {
+                Some(source) => source.text = text,
+                None if is_java(&path) => request.sources.push(Source { path, text }),
+                None => {}
             }
         }
         Program::build(self.workers, &request, tests)
