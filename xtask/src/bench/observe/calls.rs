@@ -45,6 +45,7 @@ pub struct CallReader<'a> {
     anonymous: HashMap<&'a str, String>,
     /// By class and line, the first line of the assertion there.
     assertion_lines: HashMap<(&'a str, u32), u32>,
+    junit3_classes: HashSet<&'a str>,
 }
 
 /// What the arguments of a call leave unsaid.
@@ -69,7 +70,13 @@ impl<'a> CallReader<'a> {
             assertion_lines.extend(assertion.lines().map(|line| ((class, line), assertion.line())));
         }
         let anonymous = units.iter().flat_map(|unit| unit.nodes()).filter_map(anonymous).collect();
-        Self { program, table, main, anonymous, assertion_lines }
+        let classes = units.iter().flat_map(|unit| unit.nodes()).filter(|node| node.is_class());
+        let junit3_classes = classes
+            .filter_map(Node::symbol)
+            .filter(|class| class.supertypes.iter().any(|it| it == "junit.framework.TestCase"))
+            .map(|class| class.class.as_str())
+            .collect();
+        Self { program, table, main, anonymous, assertion_lines, junit3_classes }
     }
 
     /// The sites to log.
@@ -84,7 +91,8 @@ impl<'a> CallReader<'a> {
         let (mut into_main, mut preparations) = (Vec::new(), Vec::new());
         let mut unseen = Unseen::default();
         // Backwards, since a call shows which of the objects made before it matter.
-        for event in results.iter().flat_map(|result| &result.recording.log).rev() {
+        for event in results.iter().flat_map(|result| self.own_events(&result.recording.log)).rev()
+        {
             let Some(site) = self.program.sites.get(&event.site) else { continue };
             let Some(callee) = callee(site) else { continue };
             let receiver = event.receiver.as_ref().and_then(Value::class).map(|c| &c.binary);
@@ -101,6 +109,19 @@ impl<'a> CallReader<'a> {
         into_main.reverse();
         let is_cut = unseen.is_cut || results.iter().any(|result| result.recording.log_cut);
         Calls { steps: self.steps(&into_main), preparations, is_cut }
+    }
+
+    /// JUnit 3 makes an instance for every test of a class before it runs any, so the log repeats
+    /// the field initializers once for each. One round is this test's.
+    fn own_events<'e>(&self, log: &'e [Event]) -> Vec<&'e Event> {
+        let initializes = |event: &Event| {
+            self.program.sites.get(&event.site).is_some_and(|site| {
+                site.method == "<init>" && self.junit3_classes.contains(&*site.class)
+            })
+        };
+        let Some(first) = log.iter().position(initializes) else { return log.iter().collect() };
+        let last = log.iter().rposition(|event| event.site == log[first].site).unwrap_or(first);
+        log[..first].iter().chain(&log[last..]).collect()
     }
 
     fn steps(&self, calls: &[(&'a Site, Call)]) -> Vec<Step> {
