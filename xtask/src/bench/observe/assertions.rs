@@ -1,6 +1,8 @@
 //! Finds a member's assertions, and measures how much of each expectation is computed.
 //! A repair that pastes a result over a computation lowers that measure.
 
+use std::collections::HashSet;
+
 use mendel_java::assertions::{Check, Table};
 use mendel_java::syntax::Node;
 
@@ -27,9 +29,14 @@ fn is_operand(call: Node, table: &Table) -> bool {
 
 /// The calls and variables in an assertion's expectation, and in the definitions of those
 /// variables among `members`.
-pub fn computed_parts(assertion: Node, table: &Table, members: &[Node]) -> usize {
+pub fn computed_parts(
+    assertion: Node,
+    table: &Table,
+    members: &[Node],
+    main: &HashSet<String>,
+) -> usize {
     let calls = assertion.descendants().filter(|node| is_assertion_call(*node, table));
-    let mut pending: Vec<Node> = calls.flat_map(|call| expectation(call, table)).collect();
+    let mut pending: Vec<Node> = calls.flat_map(|call| expectation(call, table, main)).collect();
     pending.extend(assertion.child("condition"));
     let mut parts = Vec::new();
     while let Some(expression) = pending.pop() {
@@ -46,10 +53,12 @@ pub fn computed_parts(assertion: Node, table: &Table, members: &[Node]) -> usize
     parts.len()
 }
 
-fn expectation<'a>(call: Node<'a>, table: &'a Table) -> Vec<Node<'a>> {
+fn expectation<'a>(call: Node<'a>, table: &'a Table, main: &HashSet<String>) -> Vec<Node<'a>> {
     match table.assertion(call) {
         Some(found) => match found.check() {
-            Check::True | Check::False => Vec::from_iter(found.actual()),
+            Check::True | Check::False => {
+                Vec::from_iter(found.actual().filter(|it| !asks_main(*it, main)))
+            }
             Check::Items | Check::ItemsInAnyOrder => found.expected_items(),
             _ => Vec::from_iter(found.expected()),
         },
@@ -59,6 +68,15 @@ fn expectation<'a>(call: Node<'a>, table: &'a Table) -> Vec<Node<'a>> {
         }
         None => Vec::new(),
     }
+}
+
+/// Whether a condition is just main code's answer, so that the expectation is a plain `true` or
+/// `false`. A method that no longer resolves was main code's.
+fn asks_main(condition: Node, main: &HashSet<String>) -> bool {
+    let method = condition.symbol().filter(|symbol| symbol.kind == "METHOD");
+    condition.is("METHOD_INVOCATION")
+        && !condition.name().to_lowercase().contains("equal")
+        && method.is_none_or(|symbol| main.contains(&symbol.class))
 }
 
 fn is_variable_use(node: Node) -> bool {

@@ -57,7 +57,9 @@ impl<'a> Index<'a> {
             let symbols = parts.iter().flat_map(|part| part.descendants()).filter_map(Node::symbol);
             member.main_classes.extend(symbols.filter_map(|s| main.get(&s.class)).cloned());
             let assertions = parts.iter().flat_map(|part| assertions_in(*part, table));
-            member.assertions.extend(assertions.map(|found| computed_parts(found, table, &used)));
+            member
+                .assertions
+                .extend(assertions.map(|found| computed_parts(found, table, &used, main)));
         }
         Some(members)
     }

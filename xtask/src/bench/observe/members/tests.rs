@@ -23,6 +23,10 @@ const SOURCE: &str = r#"
         }
         @Test public void pasted() { check(1); }
         @Test public void derived() { check(Math.abs(-1)); }
+        @Test public void asked() {
+            assertTrue(Gone.accepts(END));
+            assertTrue("a".contains(END));
+        }
         void check(int expected) { assertEquals(expected, 1); }
     }"#;
 
@@ -48,5 +52,6 @@ fn a_test_has_the_members_it_uses_and_its_expectations_are_traced_to_their_defin
     assert_eq!(members("pasted").unwrap()["T#check"].assertions, [1]);
     assert_eq!(members("derived").unwrap()["T#check"].assertions, [2]);
     assert_eq!(members("inherited").unwrap()["Base#inherited"].assertions, [0]);
+    assert_eq!(members("asked").unwrap()["T#asked"].assertions, [0, 2]);
     assert!(members("check").is_none() && members("absent").is_none());
 }
