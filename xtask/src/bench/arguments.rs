@@ -29,6 +29,9 @@ pub struct Arguments {
     /// Print each first candidate that disagrees, and the maintainers' change
     #[arg(long)]
     pub show: bool,
+    /// Log each compile, run and candidate to standard error
+    #[arg(long)]
+    pub verbose: bool,
     /// Also time the release binary against `mvn -o clean test`, and run Maven on its repairs
     #[arg(long, conflicts_with = "classpath")]
     pub against_maven: bool,

@@ -17,6 +17,10 @@ use super::report::{self, Replayed, Row};
 use super::{Arguments, maven};
 
 pub fn run(arguments: &Arguments) -> Result<()> {
+    if arguments.verbose {
+        let log = tracing_subscriber::fmt().with_max_level(tracing::Level::DEBUG);
+        log.with_timer(tracing_subscriber::fmt::time::uptime()).with_writer(io::stderr).init();
+    }
     let pairs = pairs(arguments)?;
     ensure!(!pairs.is_empty(), "no commit in that range changes both main code and existing tests");
     let mut table: Box<dyn Write> = match &arguments.rows {
