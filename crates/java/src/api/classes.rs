@@ -17,6 +17,8 @@ const KINDS: u16 = access::INTERFACE | access::ANNOTATION | access::ENUM;
 const LEAST_TAKEN_OVER: f64 = 0.5;
 /// Taking over never scores as high as a clear rename.
 const TAKEOVER_WEIGHT: f64 = 0.45;
+/// One changed signature may have any other reason.
+const LEAST_VOTES: usize = 2;
 
 /// What a class gains for having all of the old one's methods, if there were several.
 const KEEPS_METHODS: f64 = 0.15;
@@ -46,7 +48,41 @@ impl<'a> ApiDiff<'a> {
             users.iter().filter(follows).count() as f64 / users.len().max(1) as f64
         };
         let renamed = self.renamed(old, &followed);
-        if renamed.is_empty() { self.taken_over(old, &followed) } else { renamed }
+        if !renamed.is_empty() {
+            return renamed;
+        }
+        let heir = self.taken_over(old, &followed);
+        if heir.is_empty() { Vec::from_iter(self.substitute_in_signatures(old)) } else { heir }
+    }
+
+    /// The class that most methods now take or give where they had the old one.
+    fn substitute_in_signatures(&self, old: &ClassInfo) -> Option<Match<String>> {
+        let types = |method: &MethodInfo| {
+            let mut types = descriptor::parameters(&method.descriptor);
+            types.push(descriptor::result(&method.descriptor));
+            types
+        };
+        let mention = format!("L{};", old.name.replace('.', "/"));
+        let mut votes: Vec<String> = Vec::new();
+        for class in self.old.classes() {
+            let Some(now) = self.new.class(&class.name) else { continue };
+            for was in class.methods.iter().filter(|it| it.descriptor.contains(&mention)) {
+                let before = types(was);
+                let mut namesakes = now.methods.iter().filter(|it| it.name == was.name);
+                let Some(only) = namesakes.next().filter(|_| namesakes.next().is_none()) else {
+                    continue;
+                };
+                let after = types(only);
+                let pairs = before.iter().zip(&after).filter(|_| before.len() == after.len());
+                votes
+                    .extend(pairs.filter(|(was, _)| **was == old.name).map(|(_, now)| now.clone()));
+            }
+        }
+        let count = |name: &String| votes.iter().filter(|it| *it == name).count();
+        let winner =
+            votes.iter().find(|it| count(it) >= LEAST_VOTES && 3 * count(it) > 2 * votes.len())?;
+        let element = self.new.class(winner)?.name.clone();
+        Some(Match { element, score: TAKEOVER_WEIGHT, has_same_code: false })
     }
 
     fn renamed(&self, old: &ClassInfo, followed: &dyn Fn(&ClassInfo) -> f64) -> Vec<Match<String>> {

@@ -47,6 +47,12 @@ pub fn of_words(a: &str, b: &str) -> f64 {
     (found(&a, &b) + found(&b, &a)) as f64 / (a.len() + b.len()).max(1) as f64
 }
 
+/// Whether `name` has every word of `part`.
+pub fn has_words(name: &str, part: &str) -> bool {
+    let (all, wanted) = (words(name), words(part));
+    !wanted.is_empty() && wanted.iter().all(|word| all.iter().any(|it| is_same_word(word, it)))
+}
+
 fn is_same_word(a: &str, b: &str) -> bool {
     let shared = a.chars().zip(b.chars()).take_while(|(a, b)| a == b).count();
     a == b || shared >= 5 || (shared >= 3 && shared == a.len().min(b.len()))

@@ -5,9 +5,11 @@ use std::sync::Arc;
 use mendel_bytecode::{ClassInfo, Declared, FieldInfo, MemberRef, MethodInfo};
 
 use super::operation::{Kind, Operation};
+use super::term::Term;
 use crate::api::{Api, access};
 use crate::tree::Symbol;
 use crate::types::Type;
+use crate::value::Value;
 use crate::value_ops::package_of;
 
 impl Api {
@@ -94,6 +96,27 @@ impl Api {
             let names = (member.name.as_str(), member.descriptor.as_str());
             Operation::new(Type::named(&member.owner), names, kind, flags, &Declared::default())
         })
+    }
+
+    /// Whether it is the `valueOf` of one of the build's enums.
+    pub fn is_enum_lookup(&self, operation: &Operation) -> bool {
+        operation.name == "valueOf"
+            && self.class(&operation.owner).is_some_and(|class| class.access & access::ENUM != 0)
+    }
+
+    /// The constant of an enum that is made with `text`, or else is called so, whatever the case.
+    pub fn constant_for(&self, class: &str, text: &Value) -> Option<Arc<Operation>> {
+        let letters =
+            |name: &str| name.replace(|it: char| !it.is_alphanumeric(), "").to_lowercase();
+        let name = text.as_string()?.to_string();
+        let constants = self.declared_in(self.class(class)?).iter();
+        let constants = constants.filter(|it| it.access & access::ENUM != 0);
+        let is_made_with = |it: &&Arc<Operation>| {
+            let values = self.initial_values(it);
+            values.iter().flat_map(Term::arguments).any(|it| *it == Term::Literal(text.clone()))
+        };
+        let made = constants.clone().find(is_made_with);
+        made.or_else(|| constants.clone().find(|it| letters(&it.name) == letters(&name))).cloned()
     }
 
     /// Whether code in `package` may use the operation, without being a subclass.

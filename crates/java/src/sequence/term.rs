@@ -43,6 +43,8 @@ pub enum Slot {
         name: String,
         rank: usize,
     },
+    /// The one object of its class that the code around keeps for all its calls.
+    Shared,
     /// What an earlier term of the sequence gave.
     Result,
 }
@@ -96,7 +98,7 @@ impl Term {
     pub fn consumed(&self) -> Vec<Slot> {
         let consumed = |slot: &Slot| match slot {
             Slot::PartOf { argument, .. } => Some(Slot::Argument(*argument)),
-            Slot::InScope { .. } => None,
+            Slot::InScope { .. } | Slot::Shared => None,
             other => Some(other.clone()),
         };
         self.parts().filter_map(Term::slot).filter_map(consumed).collect()

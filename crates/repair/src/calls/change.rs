@@ -14,6 +14,8 @@ pub enum Change {
         operation: Arc<Operation>,
         class: String,
     },
+    /// A class whose static methods, such as this one, now need an object.
+    Instance(Arc<Operation>),
     /// A method that is still there, beside a new overload that fits the same arguments.
     Ambiguous(Arc<Operation>),
     /// A class that has another number of type parameters.
@@ -29,7 +31,9 @@ impl Change {
     /// The old class that it belongs to.
     pub fn class(&self) -> &str {
         match self {
-            Self::Member { operation, .. } | Self::Ambiguous(operation) => &operation.owner,
+            Self::Member { operation, .. }
+            | Self::Ambiguous(operation)
+            | Self::Instance(operation) => &operation.owner,
             Self::TypeParameters(name)
             | Self::Unimplemented(name)
             | Self::Class(name)

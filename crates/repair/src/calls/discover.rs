@@ -27,6 +27,7 @@ impl<'a> World<'a> {
                 sites.entry(change).or_default().push(node);
             }
         }
+        sites.extend(self.instances(&sites));
         sites
     }
 
@@ -49,7 +50,15 @@ impl<'a> World<'a> {
             changes.dedup();
             return changes;
         }
-        self.class_change(node).or_else(|| self.member_change(node)).into_iter().collect()
+        if let Some((_, missing)) =
+            node.is("LAMBDA_EXPRESSION").then(|| self.outgrown(node)).flatten()
+        {
+            return Vec::from_iter(
+                missing.first().map(|it| Change::Unimplemented(it.owner.clone())),
+            );
+        }
+        let named = self.class_change(node).or_else(|| self.member_change(node));
+        named.into_iter().chain(self.implicit_super_change(node)).collect()
     }
 
     fn class_change(&self, node: Node) -> Option<Change> {

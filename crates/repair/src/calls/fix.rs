@@ -48,6 +48,8 @@ pub enum How {
         constructor: Arc<Operation>,
         position: usize,
     },
+    /// Keeps this object in a field, for the calls that now need one.
+    Keep(Term),
     /// Casts these arguments to the types that they had.
     Cast(Vec<usize>),
     /// For each new type parameter, the old one's position or else a type.
@@ -63,6 +65,8 @@ pub enum How {
 #[derive(Clone, Debug)]
 pub struct Recipe {
     pub term: Term,
+    /// Statements that prepare the receiver.
+    pub before: Vec<Term>,
     /// Statements that go on to set up the term's result.
     pub afterwards: Vec<Term>,
     pub result: Option<NewResult>,

@@ -5,7 +5,6 @@ use mendel_java::syntax::Node;
 
 use super::change::Change;
 use super::fix::How;
-use super::flow::is_local;
 use super::trial::{Court, Task, Witness};
 use crate::result::Outcome;
 
@@ -52,8 +51,9 @@ impl<'a> Court<'a> {
         }) {
             return true;
         }
-        let local = site.statement().filter(|it| it.is("VARIABLE") && is_local(*it) && hops > 0);
-        let uses = local.map(|it| self.world.uses_of(it)).unwrap_or_default();
+        let variable = self.world.variable_served_by(site).filter(|_| hops > 0);
+        let mut uses = variable.map(|it| self.world.uses_of(it)).unwrap_or_default();
+        uses.retain(|it| self.world.setting_up(*it).is_none());
         !uses.is_empty() && uses.into_iter().all(|it| self.may_be_dropped(it, hops - 1))
     }
 
@@ -69,9 +69,13 @@ impl<'a> Court<'a> {
                     .rev()
                     .flat_map(|task| dead_ends[*task].iter().map(|site| (*task, *site)))
             };
-            let own = stuck().find(|(_, site)| witness.reach.owns(*site));
-            let (task, _) =
-                own.or_else(|| stuck().find(|(_, site)| witness.reach.includes(*site)))?;
+            let own = stuck()
+                .filter(|(_, site)| witness.reach.owns(*site))
+                .min_by_key(|(_, site)| is_in_stand_in(*site));
+            let is_needed = |site: Node<'a>| {
+                witness.reach.includes(site) && self.world.abandoned_lines(site).is_none()
+            };
+            let (task, _) = own.or_else(|| stuck().find(|(_, site)| is_needed(*site)))?;
             let (change, sites) =
                 (self.tasks[task].change, Vec::from_iter(stuck().map(|(_, site)| site)));
             let (outcome, reason) = match own {
@@ -82,6 +86,12 @@ impl<'a> Court<'a> {
                 None => (
                     Outcome::Unrepaired,
                     format!("its fixture uses {change}, which is gone without a successor"),
+                ),
+                Some((_, site)) if is_in_stand_in(site) => (
+                    Outcome::Unrepaired,
+                    format!(
+                        "a class that it hands to main code uses {change}, which is gone without a successor"
+                    ),
                 ),
                 Some(_) if self.checks_more(witness, &sites) => (
                     Outcome::Unrepaired,
@@ -106,6 +116,7 @@ impl<'a> Court<'a> {
                 diff.successors(operation, class).is_empty()
                     && diff.survivor(operation, class).is_none()
             }
+            Change::Instance(_) => false,
             _ => true,
         }
     }
@@ -143,4 +154,14 @@ impl<'a> Court<'a> {
         };
         !body.statements.is_empty() || body.steps.iter().any(changes_state)
     }
+}
+
+/// Whether the site is in the body of a method that main code calls back. What that uses is a
+/// means, and says nothing about what the test is for.
+fn is_in_stand_in(site: Node) -> bool {
+    let is_callback = |method: Node| method.symbol().is_some_and(|it| !it.overrides.is_empty());
+    let has_tests = |class: Node| class.children().any(Node::is_test_method);
+    site.ancestors().filter(|it| it.role() == "body").filter_map(Node::parent).any(|method| {
+        method.is("METHOD") && is_callback(method) && !method.parent().is_some_and(has_tests)
+    })
 }

@@ -13,7 +13,7 @@ use mendel_java::value::Value;
 use mendel_java::value_ops::simple_name;
 
 use super::fix::Offer;
-use super::uses::qualifier;
+use super::uses::{calls_super_implicitly, qualifier};
 use super::values::conversions;
 use super::world::World;
 
@@ -123,7 +123,10 @@ impl<'a> Problem<'a> {
 
     pub fn can_use(&self, operation: &Operation) -> bool {
         let is_subclass = |site: &Node| {
-            site.is("METHOD") || site.name() == "super" || site.child("classBody").is_some()
+            site.is("METHOD")
+                || site.name() == "super"
+                || site.child("classBody").is_some()
+                || calls_super_implicitly(*site)
         };
         let is_for_subclasses =
             self.old.access & access::PROTECTED != 0 || self.sites.iter().any(is_subclass);

@@ -12,7 +12,7 @@ use mendel_java::patch::Patch;
 use mendel_java::rewrite::{Rewrite, Rewrites};
 use mendel_java::syntax::{Node, Unit};
 
-use super::flow::{is_local, is_simple};
+use super::flow::is_local;
 use super::sites::{Draft, FileDraft};
 use super::world::World;
 
@@ -23,7 +23,7 @@ struct Page<'a> {
     rewrites: Vec<Rewrite>,
 }
 
-impl World<'_> {
+impl<'a> World<'a> {
     /// A patch for each change, by its number. The `spared` members are left as they are.
     /// A change that contradicts an earlier one gets none.
     pub fn render(
@@ -39,7 +39,7 @@ impl World<'_> {
                 .filter_map(|(change, it)| Some((*change, it.files.get(path)?)))
                 .collect();
             let spared = spared.iter().filter(|it| it.unit.path == *path).map(|it| it.span());
-            for (change, edit) in Page::edits(unit, &files, &Vec::from_iter(spared)) {
+            for (change, edit) in Page::edits(self, unit, &files, &Vec::from_iter(spared)) {
                 edits.entry(change).or_default().push((path.as_path(), edit));
             }
         }
@@ -63,6 +63,7 @@ impl World<'_> {
 
 impl<'a> Page<'a> {
     fn edits(
+        world: &World<'a>,
         unit: &'a Unit,
         files: &[(usize, &FileDraft)],
         spared: &[Range<usize>],
@@ -77,7 +78,7 @@ impl<'a> Page<'a> {
         }
         rewrites.retain(|(_, rewrite)| !spared.iter().any(|span| overlap(span, &rewrite.span)));
         (page.owners, page.rewrites) = rewrites.into_iter().unzip();
-        while page.drop_dead_local().is_some() {}
+        while page.drop_dead_variable(world).is_some() {}
         let each = page.owners.iter().zip(page.composed().edits());
         let of_code = each.flat_map(|(change, edits)| edits.into_iter().map(|it| (*change, it)));
         of_code.chain(page.imports(files)).collect()
@@ -87,38 +88,44 @@ impl<'a> Page<'a> {
         Rewrites { text: &self.unit.text, all: &self.rewrites }
     }
 
-    /// Removes one local that the rewrites have left without a use, if making it does nothing else.
-    fn drop_dead_local(&mut self) -> Option<()> {
-        let is_idle = |value: Node| {
-            value.descendants().all(|it| {
-                !it.is("METHOD_INVOCATION")
-                    || is_simple(it)
-                    || it.symbol().is_some_and(|it| {
-                        it.class.starts_with("java.") || it.has_modifier("static")
-                    })
-            })
-        };
-        let locals = self
-            .unit
-            .nodes()
-            .filter(|it| it.is("VARIABLE") && it.role() == "statements" && is_local(*it));
-        let (span, owner) =
-            locals.filter(|it| it.child("initializer").is_none_or(is_idle)).find_map(|local| {
-                let rest = local.span().end..local.parent()?.span().end;
-                let mentions = |text: &str| lexer::code(text).contains(&local.name());
-                let user = self.rewrites.iter().position(|it| {
-                    overlap(&it.span, &rest) && mentions(&self.unit.text[it.span.clone()])
-                })?;
-                let span = whole_lines(&self.unit.text, local.span());
-                let is_new = !self.rewrites.iter().any(|it| it.span == span)
-                    && local.text().ends_with(';')
-                    && span != local.span();
-                (is_new && !mentions(&self.composed().result(&rest)))
-                    .then(|| (span, self.owners[user]))
-            })?;
-        self.owners.insert(0, owner);
-        self.rewrites.insert(0, Rewrite::delete(span));
+    /// Removes one variable that the rewrites have left without a use, and what sets it up.
+    fn drop_dead_variable(&mut self, world: &World<'a>) -> Option<()> {
+        let mut variables = self.unit.nodes().filter(|it| it.is("VARIABLE") && it.is_statement());
+        let (lines, owner) = variables.find_map(|it| self.dead_lines(world, it))?;
+        for span in lines {
+            self.owners.insert(0, owner);
+            self.rewrites.insert(0, Rewrite::delete(span));
+        }
         Some(())
+    }
+
+    /// With the change that took the variable's use away.
+    fn dead_lines(
+        &self,
+        world: &World<'a>,
+        variable: Node<'a>,
+    ) -> Option<(Vec<Range<usize>>, usize)> {
+        let (text, around) = (&self.unit.text, variable.parent()?.span());
+        let scope = if is_local(variable) { variable.span().end..around.end } else { around };
+        let mentions = |text: &str| {
+            text.contains(variable.name()) && lexer::code(text).contains(&variable.name())
+        };
+        let mut users = (0..self.rewrites.len()).filter(|it| {
+            let span = &self.rewrites[*it].span;
+            overlap(span, &scope) && mentions(&text[span.clone()])
+        });
+        let first = users.next()?;
+        let lines = world.lines_defining(variable)?;
+        let is_outside =
+            |it: &usize| !lines.iter().any(|own| overlap(own, &self.rewrites[*it].span));
+        let user = [first].into_iter().chain(users).find(is_outside)?;
+        if self.rewrites.iter().any(|it| lines.last() == Some(&it.span)) {
+            return None;
+        }
+        let deletions = lines.iter().cloned().map(Rewrite::delete);
+        let all = Vec::from_iter(deletions.chain(self.rewrites.iter().cloned()));
+        (!mentions(&Rewrites { text, all: &all }.result(&scope)))
+            .then(|| (lines, self.owners[user]))
     }
 
     fn imports(&self, files: &[(usize, &FileDraft)]) -> Vec<(usize, Edit)> {

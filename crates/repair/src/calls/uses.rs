@@ -27,8 +27,20 @@ impl<'a> World<'a> {
         Some(Change::Member { operation, class })
     }
 
+    /// The loss of the constructor that a subclass calls without saying so.
+    pub(super) fn implicit_super_change(&self, node: Node<'a>) -> Option<Change> {
+        let class = calls_super_implicitly(node).then(|| node.enclosing_class())??;
+        let parent = class.child("extendsClause")?.static_type().name().to_string();
+        self.diff.old.class(&parent)?;
+        let operation = self.diff.old.method(&parent, "<init>", &[])?;
+        let now = self.diff.survivor(&operation, &parent);
+        let is_lost = now.is_none_or(|it| it.access & access::PRIVATE != 0)
+            && self.diff.new.class(&self.diff.new_name(&parent)).is_some();
+        is_lost.then_some(Change::Member { operation, class: parent })
+    }
+
     /// The member of the old API that the node calls, reads, writes or overrides.
-    fn used_operation(&self, node: Node<'a>) -> Option<Arc<Operation>> {
+    pub(super) fn used_operation(&self, node: Node<'a>) -> Option<Arc<Operation>> {
         let old = self.diff.old;
         let is_assigned = node.role() == "variable"
             && node.parent().is_some_and(|it| it.is("ASSIGNMENT") && it.role() != "arguments");
@@ -139,5 +151,17 @@ pub fn qualifier(site: Node) -> Option<Node> {
         "MEMBER_REFERENCE" => site.child("qualifierExpression"),
         "ASSIGNMENT" => qualifier(site.child("variable")?),
         _ => None,
+    }
+}
+
+/// Whether it is the body of a constructor that starts with neither `super` nor `this`, or the
+/// superclass of a class that declares no constructor.
+pub fn calls_super_implicitly(node: Node) -> bool {
+    let is_constructor = |it: Node| it.is("METHOD") && it.name() == "<init>";
+    let delegates = |it: Node| it.is_call() && matches!(it.name(), "super" | "this");
+    match node.role() {
+        "body" => node.parent().is_some_and(is_constructor) && !node.descendants().any(delegates),
+        "extendsClause" => node.parent().is_some_and(|it| !it.children().any(is_constructor)),
+        _ => false,
     }
 }

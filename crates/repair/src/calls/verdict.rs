@@ -21,6 +21,7 @@ const MOST_RIVALS: usize = 2;
 
 const CLOSE: &str = "more than one repair fits";
 const LOOSE: &str = "what it calls now is only loosely like what it called before";
+const LESS_SET_UP: &str = "the test runs with less set up than before";
 const OVERRULED: &str = "the test fails if it is given what the old code used";
 const NULL: &str = "it passes null for want of a better value";
 const OTHER_EXCEPTION: &str = "it expects another exception";
@@ -91,6 +92,7 @@ impl Court<'_> {
             || (fix.footing == Footing::Searched && first.intent < SURE_INTENT);
         let choice = [
             (is_close, CLOSE),
+            (is_loose && matches!(fix.how, How::Class(None)), LESS_SET_UP),
             (is_loose, LOOSE),
             (is_overruled, OVERRULED),
             (guesses_null(fix), NULL),

@@ -3,7 +3,7 @@
 use mendel_java::api::Vocabulary;
 use mendel_java::syntax::Node;
 
-use super::{classes, generics, member, overloads, stubs};
+use super::{classes, generics, instance, member, overloads, stubs};
 use crate::calls::change::Change;
 use crate::calls::fix::Fix;
 use crate::calls::problem::Problem;
@@ -20,10 +20,13 @@ pub fn fixes<'a>(
         Change::Member { operation, class } => {
             member::fixes(&Problem::new(world, operation, class, sites, executed))
         }
+        Change::Instance(operation) => {
+            instance::fixes(Problem::new(world, operation, &operation.owner, sites, executed))
+        }
         Change::Ambiguous(operation) => overloads::fixes(operation),
         Change::TypeParameters(class) => generics::fixes(&world.diff, class),
         Change::Unimplemented(class) => stubs::added_methods(class),
-        Change::Class(_) | Change::Package(_) => classes::fixes(&world.diff, change, sites),
+        Change::Class(_) | Change::Package(_) => classes::fixes(world, change, sites),
     };
     fixes.sort_by(|a, b| a.cost.total_cmp(&b.cost));
     fixes

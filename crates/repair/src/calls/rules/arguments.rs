@@ -6,6 +6,7 @@ use std::sync::Arc;
 
 use mendel_java::api::similarity::of_words;
 use mendel_java::sequence::{Kind, Operation, Parameter, Slot, Term};
+use mendel_java::syntax::Node;
 use mendel_java::types::{Bindings, Type};
 
 use crate::calls::fix::{Footing, Offer, cheapest};
@@ -41,9 +42,9 @@ impl Problem<'_> {
                 if self.is_only_declared() {
                     break;
                 }
-                let has_moved = self.has_another_home(input, new);
+                let matters = self.has_another_home(input, new) || self.is_prepared(input);
                 call.footing =
-                    call.footing.max(if has_moved { Footing::Loose } else { Footing::Guess });
+                    call.footing.max(if matters { Footing::Loose } else { Footing::Guess });
                 call.notes.push(format!(
                     "no longer passes {}",
                     if input.name.is_empty() { "an argument" } else { &input.name }
@@ -81,6 +82,13 @@ impl Problem<'_> {
         })
     }
 
+    /// Whether some test changes the argument's object before it passes it.
+    fn is_prepared(&self, input: &Input) -> bool {
+        let Slot::Argument(index) = input.slot else { return false };
+        let mut passed = self.sites.iter().filter_map(|site| argument_at(*site, index));
+        passed.any(|it| self.world.is_changed_later(it))
+    }
+
     fn with_drops(&self, call: &Offer) -> f64 {
         let loses_receiver =
             self.old.has_receiver() && !call.term.consumed().contains(&Slot::Receiver);
@@ -107,6 +115,14 @@ impl Problem<'_> {
         }
         if self.is_only_declared() {
             return [values, vec![Offer::new(Term::Unknown, 0.1, Footing::Certain)]].concat();
+        }
+        let is_kept = |site: &Node| self.world.keeps_instance(&site.unit.path, wanted.name());
+        if values.is_empty() && self.sites.iter().all(is_kept) {
+            return vec![Offer::new(
+                Term::Input(Slot::Shared, wanted.clone()),
+                0.0,
+                Footing::Clear,
+            )];
         }
         let name = index.map_or("", |index| &new.parameters[index].name);
         for input in self.inputs.iter().filter(|input| !fits(input)) {
@@ -148,6 +164,9 @@ impl Problem<'_> {
     /// What the tests made an argument from, if the wrapper is no longer wanted.
     fn parts(&self, input: &Input, name: &str, wanted: &Type) -> Vec<Offer> {
         let Slot::Argument(argument) = input.slot else { return Vec::new() };
+        if self.is_prepared(input) {
+            return Vec::new();
+        }
         let mut origins = self
             .sites
             .iter()

@@ -1,22 +1,35 @@
 //! A class was renamed, moved, folded into another, or removed.
 
+use std::collections::BTreeSet;
+
 use mendel_java::api::{ApiDiff, Match};
-use mendel_java::syntax::Node;
+use mendel_java::syntax::{Node, Unit};
 use mendel_java::value_ops::{package_of, simple_name};
 
 use crate::calls::change::Change;
 use crate::calls::fix::{Fix, Footing, How};
+use crate::calls::world::World;
 
-pub fn fixes(diff: &ApiDiff, change: &Change, sites: &[Node]) -> Vec<Fix> {
-    let old = change.class();
+pub fn fixes<'a>(world: &World<'a>, change: &Change, sites: &[Node<'a>]) -> Vec<Fix> {
+    let (diff, old) = (&world.diff, change.class());
     let is_idle = |site: &Node| site.role() == "qualifiedIdentifier";
     let matches = if sites.iter().all(is_idle) { Vec::new() } else { diff.class_matches(old) };
     let Some(best) = matches.first().map(|best| best.score) else {
+        if sites.iter().any(|site| world.abandoned_lines(*site).is_some()) {
+            let summary = format!("{change} is gone, so the fixture no longer makes one");
+            let evidence = "the other tests do not name it";
+            return vec![Fix::new(How::Class(None), Footing::Loose, summary, evidence)];
+        }
         let summary = format!("{change} is gone, and its import is no longer needed");
         return vec![Fix::new(How::Class(None), Footing::Certain, summary, "nothing uses it")];
     };
     let fix = |found: Match<String>| {
+        let is_partial =
+            simple_name(old) != simple_name(&found.element) && lacks_parts(diff, old, sites);
         let (footing, evidence) = match (found.has_same_code, found.is_clear()) {
+            (false, true) if is_partial => {
+                (Footing::Loose, "it has a part of the old class's code")
+            }
             (true, true) => (Footing::Certain, "it has the old class's code"),
             (false, true) => (Footing::Clear, "it has most of the old class's members and code"),
             (true, false) => (Footing::Loose, "it is somewhat like the old class"),
@@ -27,6 +40,27 @@ pub fn fixes(diff: &ApiDiff, change: &Change, sites: &[Node]) -> Vec<Fix> {
             .costing(best - found.score)
     };
     matches.into_iter().map(fix).collect()
+}
+
+/// Whether the tests use members or nested classes of the class that nothing has succeeded.
+fn lacks_parts(diff: &ApiDiff, class: &str, sites: &[Node]) -> bool {
+    let mut units: Vec<&Unit> = sites.iter().map(|site| site.unit).collect();
+    units.dedup_by_key(|unit| &unit.path);
+    let nodes = units.into_iter().flat_map(Unit::nodes);
+    let symbols =
+        Vec::from_iter(nodes.filter_map(Node::symbol).filter(|it| it.class.starts_with(class)));
+    let nested = format!("{class}$");
+    let has_lost_class = symbols.iter().any(|it| {
+        it.class.starts_with(&nested)
+            && diff.is_class_removed(&it.class)
+            && diff.class_matches(&it.class).is_empty()
+    });
+    let own = symbols.iter().filter(|it| it.class == class);
+    let members = BTreeSet::from_iter(own.filter_map(|it| diff.old.operation_of(it, false)));
+    has_lost_class
+        || members
+            .iter()
+            .any(|it| diff.survivor(it, class).is_none() && diff.successors(it, class).is_empty())
 }
 
 fn became(old: &str, new: &str) -> String {

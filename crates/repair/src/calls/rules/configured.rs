@@ -1,8 +1,9 @@
-//! What a constructor or factory was given now goes to setters, or to a builder.
+//! What a constructor, factory or method was given now goes to setters, or to a builder.
 
 use std::sync::Arc;
 
 use mendel_java::sequence::{Kind, Operation, Slot, Term};
+use mendel_java::syntax::Node;
 use mendel_java::types::Type;
 
 use super::arguments::DROPPED;
@@ -15,19 +16,26 @@ const MOST_CHAINS: usize = 6;
 /// The plan, and before it one in which setters take the arguments that it drops.
 pub fn with_setters(problem: &Problem, mut plan: Plan) -> Vec<Plan> {
     let made = plan.call.term.type_in(problem.api());
-    if !makes_object(problem) || made.name() != problem.home() {
-        return vec![plan];
-    }
+    let subject = match receiver_to_prepare(problem, &plan.call.term) {
+        Some(receiver) => receiver,
+        None if makes_object(problem) && made.name() == problem.home() => {
+            Term::Input(Slot::Result, made.clone())
+        }
+        None => return vec![plan],
+    };
     let mut fuller = Plan::new(plan.call.clone(), "setters take what it no longer does");
     for input in problem.dropped(&plan.call.term) {
-        let subject = Term::Input(Slot::Result, made.clone());
-        let setter =
-            setters(problem, &subject, input).into_iter().find(|it| it.cost < UNRELATED / 2.0);
+        let is_other = |it: &Offer| it.term.operation() != plan.call.term.operation();
+        let setter = setters(problem, &subject, input)
+            .into_iter()
+            .find(|it| it.cost < UNRELATED / 2.0 && is_other(it));
         let Some(Term::Apply(setter, mut operands)) = setter.map(|it| it.term) else { continue };
         fuller.call.cost -= DROPPED;
         fuller.call.notes.retain(|note| *note != format!("no longer passes {}", input.name));
         fuller.call.notes.push(format!("passes {} to {}", input.name, setter.short_label()));
-        if setter.erased_result() == made.name() {
+        if subject.slot() == Some(&Slot::Receiver) {
+            fuller.before.push(Term::Apply(setter, operands));
+        } else if setter.erased_result() == made.name() {
             operands[0] = fuller.call.term;
             fuller.call.term = Term::Apply(setter, operands);
         } else {
@@ -41,6 +49,22 @@ pub fn with_setters(problem: &Problem, mut plan: Plan) -> Vec<Plan> {
     fuller.call.footing = fuller.call.footing.min(Footing::Guess);
     plan.call.footing = Footing::Loose;
     vec![fuller, plan]
+}
+
+/// The receiver, if at each site a statement can go before the call and name that object.
+fn receiver_to_prepare(problem: &Problem, call: &Term) -> Option<Term> {
+    let has_room = |site: &Node| {
+        let Some(statement) = site.statement().filter(|it| it.role() == "statements") else {
+            return false;
+        };
+        let is_deferred = site.enclosing("LAMBDA_EXPRESSION").is_some_and(|it| statement.holds(it));
+        site.receiver().is_some_and(Node::is_variable)
+            && matches!(statement.kind(), "EXPRESSION_STATEMENT" | "VARIABLE" | "RETURN")
+            && !is_deferred
+            && problem.sites.iter().filter(|it| statement.holds(**it)).count() == 1
+    };
+    let receiver = call.operands().first().filter(|it| it.slot() == Some(&Slot::Receiver))?;
+    (problem.old.has_receiver() && problem.sites.iter().all(has_room)).then(|| receiver.clone())
 }
 
 pub fn by_builder(problem: &Problem) -> Vec<Plan> {

@@ -73,10 +73,13 @@ fn is_tool<'a>(world: &World<'a>, class: &str, sites: &[Node<'a>]) -> bool {
     let table = world.broken.lab.table();
     let is_surviving =
         |call: &Node| call.symbol().is_some_and(|it| world.diff.new.class(&it.class).is_some());
+    // Main code that asked for the class by name cannot be given a copy of it.
+    let asks_for_it =
+        |call: &Node| call.symbol().is_some_and(|it| it.parameters.iter().any(|it| it == class));
     let parents = world.diff.old.lineage(class);
     parents.len() == 1
         && ends.iter().any(is_surviving)
-        && !ends.iter().any(|it| table.is_assertion_call(*it))
+        && !ends.iter().any(|it| table.is_assertion_call(*it) || asks_for_it(it))
 }
 
 /// The calls of main code, and the assertions, that a value ends up in.

@@ -3,7 +3,7 @@
 use std::sync::Arc;
 
 use mendel_java::api::Match;
-use mendel_java::sequence::{Kind, Operation, Term};
+use mendel_java::sequence::{Kind, Operation, Slot, Term};
 use mendel_java::value_ops::simple_name;
 
 use super::{configured, exposed, folded, forwarded, results, searched, stubs};
@@ -16,13 +16,14 @@ const FAR_BEHIND: f64 = 0.28;
 /// A way to make the call, before its result has been seen to.
 pub struct Plan {
     pub call: Offer,
+    pub before: Vec<Term>,
     pub afterwards: Vec<Term>,
     pub evidence: &'static str,
 }
 
 impl Plan {
     pub fn new(call: Offer, evidence: &'static str) -> Self {
-        Self { call, afterwards: Vec::new(), evidence }
+        Self { call, before: Vec::new(), afterwards: Vec::new(), evidence }
     }
 }
 
@@ -48,7 +49,17 @@ pub fn fixes(problem: &Problem) -> Vec<Fix> {
     if (is_replaced && successors.is_empty()) || (fixes.is_empty() && !plans.iter().any(is_solved))
     {
         let found = searched::plans(problem).into_iter();
-        plans.extend(found.flat_map(|plan| configured::with_setters(problem, plan)));
+        // What takes in nothing that the test gave cannot do what the test asked for.
+        let takes_input = |plan: &Plan| {
+            problem.inputs.is_empty()
+                || [&plan.call.term]
+                    .into_iter()
+                    .chain(&plan.afterwards)
+                    .any(|it| it.consumed().iter().any(|slot| *slot != Slot::Result))
+        };
+        plans.extend(
+            found.flat_map(|plan| configured::with_setters(problem, plan)).filter(takes_input),
+        );
     }
     fixes.extend(plans.into_iter().flat_map(|plan| finished(problem, plan)));
     for fix in fixes.iter_mut().filter(|_| is_replaced) {
@@ -105,7 +116,12 @@ fn finished(problem: &Problem, plan: Plan) -> Vec<Fix> {
             .chain(whole.notes)
             .collect::<Vec<_>>()
             .join("; ");
-        let recipe = Recipe { term: whole.term, afterwards: plan.afterwards.clone(), result };
+        let recipe = Recipe {
+            term: whole.term,
+            before: plan.before.clone(),
+            afterwards: plan.afterwards.clone(),
+            result,
+        };
         Fix::new(How::Call(Box::new(recipe)), whole.footing, summary, plan.evidence)
             .costing(whole.cost)
     };

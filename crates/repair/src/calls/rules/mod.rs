@@ -9,6 +9,7 @@ mod folded;
 mod forwarded;
 mod generics;
 mod helper;
+mod instance;
 mod member;
 mod overloads;
 mod results;

@@ -60,7 +60,12 @@ fn methods(problem: &Problem) -> Vec<Offer> {
             return LEAST_KINSHIP + by_name / 2.0;
         }
         if is_replaced {
-            0.3 + by_name.max(followed) + 0.5 * by_code
+            // Few methods give an object of one of main code's other classes.
+            let result = new.erased_result();
+            let gives_same = result == diff.new_name(&old.erased_result())
+                && result != new.owner
+                && api.class(&result).is_some();
+            0.3 + by_name.max(followed).max(if gives_same { 0.5 } else { 0.0 }) + 0.5 * by_code
         } else {
             (by_name * by_code).sqrt().max(followed)
         }

@@ -44,6 +44,15 @@ pub fn removed_method(problem: &Problem) -> Option<Fix> {
 }
 
 impl<'a> World<'a> {
+    /// The method that a lambda implements, and the others that its interface now asks for.
+    pub fn outgrown(&self, lambda: Node<'a>) -> Option<(Arc<Operation>, Vec<Arc<Operation>>)> {
+        let old = self.used_operation(lambda)?;
+        let own = self.diff.survivor(&old, &old.owner)?;
+        let mut missing = self.diff.new.members(self.type_of(lambda).name());
+        missing.retain(|it| it.is_abstract() && *it != own && it.name != "equals");
+        (!missing.is_empty()).then_some((own, missing))
+    }
+
     /// The abstract methods of the new code that a concrete class of the tests lacks.
     pub fn unimplemented(&self, class: Node<'a>) -> Vec<Arc<Operation>> {
         let is_concrete = |node: Node| {

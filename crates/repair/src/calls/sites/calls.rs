@@ -5,12 +5,13 @@ use mendel_java::layout::new_line_like;
 use mendel_java::rewrite::Code;
 use mendel_java::sequence::{Kind, Operation, Slot, Term};
 use mendel_java::syntax::Node;
+use mendel_java::value::Value;
 use mendel_java::writer::Position;
 
 use super::draft::Pen;
 use super::inputs::Use;
 use crate::calls::fix::Recipe;
-use crate::calls::uses::qualifier;
+use crate::calls::uses::{calls_super_implicitly, qualifier};
 
 impl<'a> Pen<'a> {
     pub fn member(
@@ -25,10 +26,17 @@ impl<'a> Pen<'a> {
             "METHOD" => return at.follow_override(recipe),
             "LAMBDA_EXPRESSION" => return at.follow_lambda(recipe),
             "MEMBER_REFERENCE" => return at.reference(recipe),
+            _ if calls_super_implicitly(site) && old.kind == Kind::Constructor => {
+                return at.call_super(&recipe.term);
+            }
             _ => {}
+        }
+        if at.assert_presence(&recipe.term).is_some() {
+            return Some(());
         }
         let mut code = at.code(&recipe.term)?;
         at.follow_exceptions(recipe);
+        at.prepare(recipe)?;
         at.set_up(recipe)?;
         if old.kind == Kind::Constructor {
             self.store_as(site, &recipe.term.type_in(self.world.diff.new));
@@ -73,6 +81,22 @@ impl<'a> Use<'_, 'a> {
             Kind::Write => head + " = " + Code::joined(arguments, ""),
             Kind::Constructor | Kind::Method => head + self.argument_list(arguments),
         })
+    }
+
+    /// Nobody writes `assertTrue(x != null)`.
+    fn assert_presence(&self, term: &Term) -> Option<()> {
+        let Term::Operator(sign @ ("==" | "!="), operands) = term else { return None };
+        let [value, Term::Literal(Value::Null)] = &operands[..] else { return None };
+        let check = self.site.parent().filter(|it| {
+            matches!(it.name(), "assertTrue" | "assertFalse")
+                && it.symbol().is_some_and(|it| it.class.contains("junit."))
+        })?;
+        let is_absent = (check.name() == "assertTrue") == (*sign == "==");
+        let code = self.code(value)?;
+        let name = if is_absent { "assertNull" } else { "assertNotNull" };
+        let renamed = self.pen.writer(check).rename_call(check, name);
+        self.pen.rewrite(check.unit, renamed.span, renamed.text);
+        self.pen.replace(self.site, code)
     }
 
     /// The old text before the arguments, as far as it still holds.
@@ -145,6 +169,21 @@ impl<'a> Use<'_, 'a> {
         }
         let end = site.child("classBody").map_or(site.span().end, |body| body.span().start);
         code + &text[last.span().end..end] + (end..site.span().end)
+    }
+
+    /// Writes the statements that prepare the receiver, before the one that holds the call.
+    fn prepare(&self, recipe: &Recipe) -> Option<()> {
+        if recipe.before.is_empty() {
+            return Some(());
+        }
+        let (statement, writer) = (self.site.statement()?, self.pen.writer(self.site));
+        let inputs = |slot: &Slot, of: &_, position| self.input(slot, of, position);
+        let line = new_line_like(&self.site.unit.text, statement.span().start);
+        let mut code = Code::default();
+        for term in &recipe.before {
+            code = code + writer.term(term, Position::Value, &inputs)? + ";" + line.as_str();
+        }
+        self.pen.replace(statement, code + statement)
     }
 
     /// Writes the statements that go on to set up the new object, after the one that stores it.

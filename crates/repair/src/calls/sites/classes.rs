@@ -7,7 +7,7 @@ use mendel_java::value_ops::{package_of, simple_name};
 use super::draft::Pen;
 
 impl<'a> Pen<'a> {
-    /// `old` may also be a package. Without `new`, only imports change.
+    /// `old` may also be a package. Without `new`, imports go, and fields that nothing is given.
     pub fn class(&self, site: Node<'a>, old: &str, new: Option<&str>) -> Option<()> {
         let diff = &self.world.diff;
         let imports = &site.unit.header.imports;
@@ -17,7 +17,10 @@ impl<'a> Pen<'a> {
             .filter(|it| it.name == format!("{package}.*") && diff.is_package_removed(package));
         self.in_file(site.unit, |file| file.stale_imports.extend(emptied.cloned()));
         if site.enclosing("IMPORT").is_none() {
-            let new = new?;
+            let Some(new) = new else {
+                let lines = self.world.abandoned_lines(site).filter(|_| site.role() == "type")?;
+                return lines.into_iter().try_for_each(|it| self.rewrite(site.unit, it, ""));
+            };
             if site.role() == "identifier" {
                 self.store_as(site.parent()?, &self.world.type_of(site));
             }

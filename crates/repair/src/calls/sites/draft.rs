@@ -58,6 +58,7 @@ impl Draft {
                 (Change::Ambiguous(operation), How::Cast(positions)) => {
                     pen.cast(site, operation, positions)
                 }
+                (_, How::Keep(value)) => pen.keep(site, value),
                 (_, How::TypeArguments(list)) => pen.type_arguments(site, list),
                 (_, How::Implement { throws }) => pen.implement(site, change.class(), *throws),
                 (_, How::DropOverride) => pen.drop_override(site),

@@ -18,6 +18,7 @@ impl Use<'_, '_> {
         let (pen, diff) = (self.pen, &self.pen.world.diff);
         let used = [&recipe.term]
             .into_iter()
+            .chain(&recipe.before)
             .chain(&recipe.afterwards)
             .flat_map(Term::parts)
             .filter_map(Term::operation);

@@ -9,6 +9,7 @@ use mendel_java::value_ops::simple_name;
 use mendel_java::writer::Position;
 
 use super::draft::Pen;
+use super::fields::shared_name;
 use crate::calls::flow::{is_local, is_simple};
 use crate::calls::problem::argument_at;
 use crate::calls::uses::qualifier;
@@ -35,6 +36,7 @@ impl<'a> Use<'_, 'a> {
         let mut arguments = Vec::new();
         for (index, (term, parameter)) in call.arguments().iter().zip(&new.parameters).enumerate() {
             let is_spread = new.is_varargs() && index + 1 == new.parameters.len();
+            let term = &self.with_constant(term)?;
             let is_kept = matches!(term.slot(), Some(Slot::Argument(_)));
             let inputs = |slot: &Slot, of: &_, position| self.input(slot, of, position);
             let code = match self
@@ -47,15 +49,26 @@ impl<'a> Use<'_, 'a> {
                     format!("({}) null", writer.type_name(&Type::named(&parameter.erased))).into()
                 }
                 None if has_matchers && !is_kept => self.matcher(term, &parameter.declared)?,
-                None => writer.term(
-                    term,
-                    if is_spread { Position::Spread } else { Position::Value },
-                    &inputs,
-                )?,
+                None => self.wrap_at_definition(term).or_else(|| {
+                    let position = if is_spread { Position::Spread } else { Position::Value };
+                    writer.term(term, position, &inputs)
+                })?,
             };
             arguments.extend(Some(code).filter(|code| !code.is_empty()));
         }
         Some(arguments)
+    }
+
+    /// `None` for a text that names no constant: the lookup would throw in main code's place,
+    /// and so could pass for the exception that a test expects.
+    fn with_constant(&self, term: &Term) -> Option<Term> {
+        let (world, api) = (self.pen.world, self.pen.world.diff.new);
+        let lookup = term.operation().filter(|it| api.is_enum_lookup(it));
+        let text = self.only_argument(term).and_then(|it| world.origin(it).literal());
+        match lookup.zip(text.filter(|it| it.as_string().is_some())) {
+            Some((lookup, text)) => Some(Term::apply(&api.constant_for(&lookup.owner, text)?, [])),
+            None => Some(term.clone()),
+        }
     }
 
     fn only_argument(&self, term: &Term) -> Option<Node<'a>> {
@@ -105,6 +118,7 @@ impl<'a> Use<'_, 'a> {
                 self.part(argument_at(self.site, *argument)?, *part, of, position)
             }
             Slot::InScope { name, rank } => self.in_scope(of, name, *rank),
+            Slot::Shared => Some(shared_name(self.site.unit, of).into()),
             Slot::Result => None,
         }
     }
@@ -194,7 +208,7 @@ fn is_matcher(argument: Node) -> bool {
     argument.is_call() && argument.symbol().is_some_and(|it| is_mockito(&it.class))
 }
 
-fn capitalized(name: &str) -> String {
+pub(super) fn capitalized(name: &str) -> String {
     name.chars().take(1).flat_map(char::to_uppercase).chain(name.chars().skip(1)).collect()
 }
 

@@ -4,11 +4,15 @@ mod calls;
 mod classes;
 mod draft;
 mod exceptions;
+mod fields;
 mod inputs;
+mod lambdas;
 mod overrides;
 mod references;
 mod results;
 mod small;
 mod stubs;
+mod subclasses;
+mod wrapped;
 
 pub use draft::{Draft, FileDraft};

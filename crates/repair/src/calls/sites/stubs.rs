@@ -16,6 +16,9 @@ use crate::calls::values::zero;
 impl<'a> Pen<'a> {
     /// Adds those of the missing methods that `owner` declares.
     pub fn implement(&self, class: Node<'a>, owner: &str, throws: bool) -> Option<()> {
+        if class.is("LAMBDA_EXPRESSION") {
+            return self.lambda_to_class(class, throws);
+        }
         let text = &class.unit.text;
         let close = class.span().end - 1;
         let outer = indentation_at(text, close);
@@ -23,26 +26,11 @@ impl<'a> Pen<'a> {
         let model = model.filter(|start| line_start(text, *start) > class.span().start);
         let step = indentation_step(text, model.unwrap_or(close));
         let ending = line_ending_at(text, close);
-        let (bindings, indent) = (self.bindings_in(class, owner), format!("{ending}{outer}{step}"));
+        let (bindings, margin) = (self.bindings_in(class, owner), format!("{outer}{step}"));
         let mut code = Code::default();
         for method in self.world.unimplemented(class).iter().filter(|it| it.owner == owner) {
             let gap = if model.is_some() || !code.is_empty() { ending } else { "" };
-            let header = self.header(class, method, &bindings);
-            code = code + format!("{gap}{outer}{step}@Override{indent}{header} {{");
-            let result = method.result.substituted(&bindings);
-            let value =
-                || self.writer(class).term(&zero(&result), Position::Value, &|_, _, _| None);
-            code = match (result.is_void(), throws) {
-                (true, _) => code + "}",
-                (false, true) => {
-                    code + format!(
-                        "{indent}{step}throw new UnsupportedOperationException();{indent}}}"
-                    )
-                }
-                (false, false) => {
-                    code + format!("{indent}{step}return ") + value()? + format!(";{indent}}}")
-                }
-            } + ending;
+            code = code + gap + self.stub(class, method, &bindings, throws, (&margin, step))?;
         }
         let end = text[..close].trim_end().len();
         match text[end..close].contains('\n') {
@@ -53,7 +41,32 @@ impl<'a> Pen<'a> {
         }
     }
 
-    fn header(&self, class: Node<'a>, method: &Operation, bindings: &Bindings) -> String {
+    /// The whole lines of a method that throws, or else returns nothing of note.
+    pub fn stub(
+        &self,
+        site: Node<'a>,
+        method: &Operation,
+        bindings: &Bindings,
+        throws: bool,
+        (margin, step): (&str, &str),
+    ) -> Option<Code> {
+        let ending = line_ending_at(&site.unit.text, site.span().start);
+        let (line, result) = (format!("{ending}{margin}"), method.result.substituted(bindings));
+        let value = || self.writer(site).term(&zero(&result), Position::Value, &|_, _, _| None);
+        let body = match (result.is_void(), throws) {
+            (true, _) => Code::default(),
+            (false, true) => {
+                format!("{line}{step}throw new UnsupportedOperationException();{line}").into()
+            }
+            (false, false) => {
+                Code::from(format!("{line}{step}return ")) + value()? + format!(";{line}")
+            }
+        };
+        let header = self.header(site, method, bindings);
+        Some(Code::from(format!("{margin}@Override{line}{header} {{")) + body + "}" + ending)
+    }
+
+    pub fn header(&self, class: Node<'a>, method: &Operation, bindings: &Bindings) -> String {
         let writer = self.writer(class);
         let is_own = |name: &String| method.variables.iter().any(|(own, _)| own == name);
         // A raw supertype binds nothing, and its methods are then seen erased.

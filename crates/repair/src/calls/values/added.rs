@@ -32,6 +32,8 @@ impl Problem<'_> {
         let name = &user.parameters[index].name;
         let sources = [
             (self.used_inside(wanted, user, index), "which the old code used inside"),
+            (Vec::from_iter(self.flag_in_old_name(wanted, user, index)), "as the old name says"),
+            (self.declared_defaults(wanted, user, index), "which is its class's default"),
             (self.passed_by_callers(wanted, user, index), "as main code's callers do"),
             (self.neutral_values(wanted), "which is a guess"),
         ];

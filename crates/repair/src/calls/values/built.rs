@@ -3,7 +3,6 @@
 
 use std::sync::Arc;
 
-use mendel_java::api::access;
 use mendel_java::sequence::{Guide, Kind, Operation, Priced, Search, Slot, Term};
 use mendel_java::types::Type;
 
@@ -92,13 +91,9 @@ impl Guide for Problem<'_> {
         }
         let kinds =
             api.classes().map(|class| &class.name).filter(|name| api.extends(name, goal.name()));
-        let is_enum_lookup = |it: &Operation| {
-            it.name == "valueOf"
-                && api.class(&it.owner).is_some_and(|class| class.access & access::ENUM != 0)
-        };
         let operations = kinds
             .flat_map(|kind| api.producers_of(kind))
-            .filter(|it| self.can_use(it) && !is_enum_lookup(it));
+            .filter(|it| self.can_use(it) && !api.is_enum_lookup(it));
         let mut priced: Vec<_> = operations
             .filter_map(|it| Some(Priced { cost: self.price(it, goal)?, item: Arc::clone(it) }))
             .collect();

@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use mendel_java::sequence::{Operation, Term};
+use mendel_java::sequence::{Operation, Slot, Term};
 use mendel_java::types::Type;
 
 use crate::calls::fix::{Footing, Offer};
@@ -23,13 +23,30 @@ impl Problem<'_> {
                 if was_caller { (0.25, Footing::Clear) } else { (0.38, Footing::Guess) };
             let steps = api.body_of(class, method).steps;
             let calls = steps.iter().filter(|step| step.operation().is_some_and(|it| **it == *new));
-            let values = calls.filter_map(|call| self.in_tests_terms(call, new, index));
+            let caller = api.of_method(class, method);
+            let values =
+                calls.flat_map(|call| match call.arguments().get(index).and_then(Term::slot) {
+                    Some(Slot::Argument(own)) => self.constants_passed_to(&caller, *own),
+                    _ => Vec::from_iter(self.in_tests_terms(call, new, index)),
+                });
             let fitting = values.filter(|value| self.world.fits(&value.type_in(api), wanted));
             offers.extend(
                 fitting.map(|value| Offer::new(self.named(value, new, index), cost, footing)),
             );
         }
         offers
+    }
+
+    /// For a caller that only hands on what it is given.
+    fn constants_passed_to(&self, callee: &Operation, index: usize) -> Vec<Term> {
+        let api = self.api();
+        let callers = api.callers(callee).into_iter().take(MOST_CALLERS);
+        let steps = callers.flat_map(|(class, method)| api.body_of(class, method).steps);
+        let calls = steps.filter(|step| step.operation().is_some_and(|it| **it == *callee));
+        calls
+            .filter_map(|call| call.arguments().get(index).cloned())
+            .filter(Term::is_closed)
+            .collect()
     }
 
     /// The argument of a caller's call, if it is fixed or follows from its other arguments.

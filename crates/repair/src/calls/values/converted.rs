@@ -112,6 +112,7 @@ pub fn conversions(
     offers.truncate(if has_units { MOST } else { 2 });
     offers.iter_mut().skip(1).filter(|_| !has_units).for_each(|offer| offer.cost += 0.25);
     offers.extend(by_language(api, value, &from, wanted));
+    offers.extend(to_constant(api, value, wanted));
     let members = api.class(from.name()).map(|class| api.members(&class.name)).unwrap_or_default();
     let is_accessor = |it: &&Arc<Operation>| {
         it.has_receiver()
@@ -180,6 +181,14 @@ fn from_table(world: &World, site: Node, value: &Term, name: &str) -> Vec<Offer>
         }
     }
     offers
+}
+
+/// A site that has the text itself names the constant instead.
+fn to_constant(api: &Api, text: &Term, wanted: &Type) -> Option<Offer> {
+    const STRING: &str = "java.lang.String";
+    let lookup = api.method(wanted.name(), "valueOf", &[STRING])?;
+    (api.is_enum_lookup(&lookup) && text.type_in(api).name() == STRING)
+        .then(|| Offer::new(Term::apply(&lookup, [text.clone()]), 0.03, Footing::Clear))
 }
 
 fn by_language(api: &Api, value: &Term, from: &Type, wanted: &Type) -> Option<Offer> {

@@ -5,6 +5,7 @@ mod built;
 mod callers;
 mod converted;
 mod inside;
+mod named;
 mod neutral;
 mod scope;
 
