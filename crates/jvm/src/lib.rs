@@ -15,5 +15,5 @@ pub use compile::{
 };
 pub use error::JvmError;
 pub use results::{Selector, TestId, TestResult, Verdict};
-pub use run::{RunRequest, Runner, RunnerSpec};
+pub use run::{RunRequest, Runner, RunnerSpec, tuned_for_traces};
 pub use workers::Workers;

@@ -7,5 +7,7 @@ mod events;
 mod recordings;
 mod runner;
 mod session;
+mod tuning;
 
 pub use runner::{RunRequest, Runner, RunnerSpec};
+pub use tuning::tuned_for_traces;

@@ -164,6 +164,7 @@ impl Lab<'_> {
         let mut run = self.module.test_run.clone();
         if traces {
             run.classpath.clone_from(&self.traced()?.classpath);
+            run = mendel_jvm::tuned_for_traces(run);
         }
         Ok(run)
     }

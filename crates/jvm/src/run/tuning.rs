@@ -1,0 +1,44 @@
+//! Options for a JVM that records traces.
+
+use std::env;
+
+use mendel_project::TestRun;
+
+/// Probed methods are long and most run only briefly, so the optimising compiler never pays off.
+/// A trace is short-lived garbage, for which the default collector would grow the heap tenfold.
+const ALWAYS: [&str; 2] = ["-XX:TieredStopAtLevel=1", "-XX:MaxNewSize=24m"];
+const COLLECTOR: &str = "-XX:+UseSerialGC";
+const OPTION_VARIABLES: [&str; 3] = ["JAVA_TOOL_OPTIONS", "JDK_JAVA_OPTIONS", "_JAVA_OPTIONS"];
+
+/// The project's own options come later, and so overrule these.
+pub fn tuned_for_traces(mut run: TestRun) -> TestRun {
+    let variable = |name: &str| run.environment.get(name).cloned().or_else(|| env::var(name).ok());
+    let given = OPTION_VARIABLES.into_iter().filter_map(variable).chain(run.jvm_args.clone());
+    // A JVM that is given two collectors does not start, and a file of options may name one.
+    let may_choose = |option: &str| {
+        option.starts_with('@')
+            || ["GC", "Flags=", "OptionsFile="].iter().any(|it| option.contains(it))
+    };
+    let has_collector = Vec::from_iter(given).join(" ").split_whitespace().any(may_choose);
+    let flags = ALWAYS.into_iter().chain((!has_collector).then_some(COLLECTOR));
+    run.jvm_args.splice(..0, flags.map(String::from));
+    run
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_project_keeps_its_own_collector() {
+        let environment = OPTION_VARIABLES.map(|name| (name.into(), String::new())).into();
+        let plain = TestRun { environment, ..TestRun::default() };
+        let adds_one =
+            |run: &TestRun| tuned_for_traces(run.clone()).jvm_args.contains(&COLLECTOR.into());
+        assert!(adds_one(&plain));
+        assert!(!adds_one(&TestRun { jvm_args: vec!["-XX:+UseZGC".into()], ..plain.clone() }));
+        let mut by_variable = plain;
+        by_variable.environment.insert("JAVA_TOOL_OPTIONS".into(), "-ea @options".into());
+        assert!(!adds_one(&by_variable));
+    }
+}
