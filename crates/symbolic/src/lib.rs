@@ -7,6 +7,7 @@ extern crate self as mendel_symbolic;
 
 pub mod call;
 pub mod expr;
+pub mod intent;
 pub mod memory;
 pub mod models;
 mod program;

@@ -44,6 +44,8 @@ pub enum InputSource {
     /// The id in `Literals.of(id, value)`.
     Literal(i32),
     Constant(Site),
+    /// The first object that this constructor call made, or a `null`.
+    Object(Site),
     /// Counted from 0, without the receiver.
     Parameter(usize),
 }

@@ -79,7 +79,10 @@ impl Machine<'_> {
     }
 
     pub fn note_entry(&mut self, method: &Method, operands: &[Shadow]) {
-        if let Some(index) = self.current_crossing().filter(|_| method.origin == Origin::Main) {
+        let is_hidden =
+            self.is_hidden() || (self.options.hides_initialisers && method.id.name == "<clinit>");
+        let is_noted = method.origin == Origin::Main && !is_hidden;
+        if let Some(index) = self.current_crossing().filter(|_| is_noted) {
             self.add_method(index, &method.id);
             operands.iter().for_each(|operand| self.add_reads(index, operand.deps));
         }

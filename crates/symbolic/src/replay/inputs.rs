@@ -9,7 +9,7 @@ use super::machine::{Machine, Step};
 use crate::expr::Domain;
 use crate::memory::{Concrete, Shadow, Source};
 use crate::program::Method;
-use crate::run::InputSource;
+use crate::run::{InputSource, Origin};
 
 #[derive(Clone, Debug, Default)]
 pub struct Options {
@@ -17,6 +17,11 @@ pub struct Options {
     pub literals: bool,
     /// Makes an input of each number and string constant in the code of these classes.
     pub constants_of: BTreeSet<String>,
+    /// Makes an input of each reference that test code gets from `new` or writes as `null`.
+    pub objects: bool,
+    /// Leaves class initialisers out of the inputs and crossings. They run in whichever test comes
+    /// first, and so say nothing about that test.
+    pub hides_initialisers: bool,
     /// Makes inputs of the parameters of this method, the first time that it is entered.
     pub parameters_of: Option<MemberRef>,
     /// Gives an opaque expression to the result of every unmodelled call, and not only to one whose
@@ -32,8 +37,13 @@ pub(super) struct Inputs {
 
 impl Machine<'_> {
     pub fn push_constant(&mut self, value: Concrete, is_literal: bool) -> Step {
+        if value == Concrete::Null {
+            let null = self.own_reference(value.into());
+            return self.push(null);
+        }
+        let is_hidden = self.is_hidden();
         let frame = self.frame()?;
-        if !is_literal || !frame.has_constant_inputs {
+        if !is_literal || !frame.has_constant_inputs || is_hidden {
             return self.push(value);
         }
         let source = InputSource::Constant(frame.method.site(frame.position));
@@ -46,6 +56,20 @@ impl Machine<'_> {
         };
         let input = self.input(source, declared, value);
         self.push(input)
+    }
+
+    /// The result of `new`, or a `null`. Only the reference varies, so what is read through it depends on no
+    /// more than before.
+    pub fn own_reference(&mut self, object: Shadow) -> Shadow {
+        let is_input = self.options.objects && self.is_in(Origin::Test) && !self.is_hidden();
+        let has_content = self.memory.heap.value(object.concrete).is_some();
+        let Some(site) = self.site().filter(|_| is_input && !has_content) else { return object };
+        let input = self.input(InputSource::Object(site), "Ljava/lang/Object;", object.concrete);
+        input.with_deps(object.deps)
+    }
+
+    pub fn is_hidden(&self) -> bool {
+        self.options.hides_initialisers && self.is_initialising()
     }
 
     /// The result of `Literals.of(id, value)`.

@@ -94,7 +94,7 @@ impl<'p> Machine<'p> {
     fn cross(&mut self, call: &mut Pending) {
         let Callee { member, dispatch, .. } = call.callee;
         let is_a_call = !matches!(dispatch, Dispatch::Dynamic(_)) && !call.is_object_constructor();
-        if self.is_in(Origin::Test) && is_a_call && member.owner != LITERALS {
+        if self.is_in(Origin::Test) && is_a_call && member.owner != LITERALS && !self.is_hidden() {
             call.crossing = self.begin_crossing(member, &call.operands);
         }
     }
@@ -113,8 +113,9 @@ impl<'p> Machine<'p> {
     }
 
     fn replace(&mut self, stand_in: ObjectId, object: Shadow) -> Step {
+        let is_own = self.frame()?.unbuilt.take_if(|unbuilt| *unbuilt == stand_in).is_some();
+        let object = if is_own { object } else { self.own_reference(object) };
         let frame = self.frame()?;
-        frame.unbuilt.take_if(|unbuilt| *unbuilt == stand_in);
         let copies = frame.stack.iter_mut().chain(&mut frame.locals);
         copies.filter(|it| it.concrete == Concrete::Object(stand_in)).for_each(|it| *it = object);
         Ok(())

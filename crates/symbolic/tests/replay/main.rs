@@ -3,5 +3,6 @@
 mod faults;
 mod harness;
 mod inputs;
+mod intent;
 mod scenarios;
 mod subroutines;

@@ -181,6 +181,8 @@ fn name(run: &Run, id: InputId) -> String {
     match &run.inputs[id.0 as usize] {
         InputSource::Literal(letter) => char::from(*letter as u8).to_string(),
         InputSource::Parameter(index) => format!("p{index}"),
-        InputSource::Constant(_) => format!("<{}>", run.exprs.inputs()[id.0 as usize].value),
+        InputSource::Constant(_) | InputSource::Object(_) => {
+            format!("<{}>", run.exprs.inputs()[id.0 as usize].value)
+        }
     }
 }
