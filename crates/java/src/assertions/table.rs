@@ -6,6 +6,15 @@ use super::found::Assertion;
 use super::rule::{AssertionRule, Check, Dialect, ValueConstructor, names_class};
 use crate::syntax::Node;
 
+/// The table names only the entry points of JUnit's assertions; their work is done in these.
+const JUNIT_INTERNALS: [&str; 5] = [
+    "org.junit.jupiter.api.Assert",
+    "org.junit.internal.ComparisonCriteria",
+    "org.junit.internal.ExactComparisonCriteria",
+    "org.junit.internal.InexactComparisonCriteria",
+    "com.google.common.base.Objects",
+];
+
 #[derive(Debug, thiserror::Error)]
 pub enum TableError {
     #[error(
@@ -63,6 +72,11 @@ impl Table {
     /// Whether the class belongs to an assertion library, or holds a project's listed helpers.
     pub fn is_assertion_class(&self, binary: &str) -> bool {
         self.assertion.iter().any(|rule| names_class(&rule.class, binary))
+    }
+
+    /// Whether the class is one of the table's, or does the comparing for them.
+    pub fn does_asserting(&self, binary: &str) -> bool {
+        self.is_assertion_class(binary) || JUNIT_INTERNALS.iter().any(|it| binary.starts_with(it))
     }
 
     /// Whether the node calls anything of an assertion library.

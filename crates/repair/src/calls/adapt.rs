@@ -64,7 +64,7 @@ impl Adaptations {
                 judges: Vec::new(),
             }
         });
-        let mut court = Court { world: &world, tasks: tasks.collect(), witnesses };
+        let mut court = Court { world: &world, on_old, tasks: tasks.collect(), witnesses };
         let foregone = court.foregone();
         for (index, task) in court.tasks.iter_mut().enumerate() {
             let users = (0..foregone.len()).filter(|it| {

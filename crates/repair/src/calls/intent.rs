@@ -8,8 +8,13 @@ use mendel_java::api::similarity::of_bags;
 use mendel_java::api::{Api, ApiDiff, Vocabulary, vocabulary};
 use mendel_java::value::Value;
 use mendel_jvm::TestResult;
+use mendel_symbolic::intent::{Intent, Signals};
 
 use crate::lab::failure_of;
+
+/// Methods are compared by their code instead, since a change of the API is apt to rename them.
+const TRACE_WEIGHTS: Signals = Signals { path: 2.0, methods: 0.0, values: 1.0, checks: 1.0 };
+const TRACE_SHARE: f64 = 0.35;
 
 /// What the probes saw of one test.
 #[derive(Clone, Debug, Default)]
@@ -24,8 +29,17 @@ pub struct Run {
     pub time: Duration,
 }
 
-/// From 0, nothing in common, to 1.
-pub fn score(diff: &ApiDiff, old: &Run, new: &Run) -> f64 {
+/// From 0, nothing in common, to 1. Only passing tests are traced.
+pub fn score(of_code: f64, of_traces: Option<f64>) -> f64 {
+    of_traces.map_or(of_code, |it| of_code + TRACE_SHARE * (it - of_code))
+}
+
+pub fn of_traces((old, new): (&Intent, Intent)) -> Option<f64> {
+    old.similarity(&new, &TRACE_WEIGHTS)
+}
+
+/// By the code that ran and the plain values that went in, which cheap probes show for every test.
+pub fn of_code(diff: &ApiDiff, old: &Run, new: &Run) -> f64 {
     let share = |these: &Vocabulary, those: &Vocabulary| {
         if these.is_empty() { 1.0 } else { diff.share(these, those) }
     };

@@ -20,6 +20,7 @@ mod render;
 mod rules;
 mod sites;
 mod solve;
+mod traced;
 mod trial;
 mod uses;
 mod values;

@@ -13,6 +13,7 @@ use super::fix::Fix;
 use super::intent::{self, Run};
 use super::reach::Reach;
 use super::sites::Draft;
+use super::traced::{self, OldIntent};
 use super::world::World;
 use crate::error::Result;
 use crate::lab::{Subject, Version};
@@ -20,6 +21,8 @@ use crate::lab::{Subject, Version};
 /// A candidate that takes this many times as long as the old test, and some more, has hung.
 const SLOWDOWN: u32 = 10;
 const LEAST_PATIENCE: Duration = Duration::from_secs(5);
+/// A trace costs many times a run, and a few tests of one change tell what all would.
+const MOST_TRACED: usize = 4;
 
 /// A change, with all that is known about it before any trial.
 pub struct Task<'a> {
@@ -40,6 +43,7 @@ pub struct Witness<'a> {
     pub files: Vec<PathBuf>,
     /// On the old code, if it passes there.
     pub old: Option<Run>,
+    pub intent: OldIntent,
 }
 
 /// What one trial showed about one task.
@@ -59,6 +63,7 @@ pub type Choices = BTreeMap<usize, usize>;
 
 pub struct Court<'a> {
     pub world: &'a World<'a>,
+    pub on_old: &'a Version<'a>,
     pub tasks: Vec<Task<'a>>,
     pub witnesses: Vec<Witness<'a>>,
 }
@@ -95,10 +100,24 @@ impl Court<'_> {
             .copied()
             .zip(observe(&version, self.world.diff.new, &witnesses)?)
             .collect();
-        Ok(heard
-            .iter()
-            .map(|task| (*task, self.showing(&self.tasks[*task], &version, &runs)))
-            .collect())
+        let traced = BTreeSet::from_iter(heard.iter().flat_map(|task| self.to_trace(*task, &runs)));
+        let witnesses = Vec::from_iter(traced.iter().map(|judge| &self.witnesses[*judge]));
+        let intents = traced.iter().zip(traced::intents(self.on_old, &version, &witnesses)?);
+        let likenesses: BTreeMap<usize, f64> = intents
+            .filter_map(|(judge, pair)| Some((*judge, pair.and_then(intent::of_traces)?)))
+            .collect();
+        let showing = |task: usize| {
+            let showing = self.showing(&self.tasks[task], &version, &runs);
+            let traced = self.to_trace(task, &runs).filter_map(|it| likenesses.get(&it).copied());
+            Showing { intent: intent::score(showing.intent, mean(traced)), ..showing }
+        };
+        Ok(heard.iter().map(|task| (*task, showing(*task))).collect())
+    }
+
+    /// The task's first judges among those that pass before and after.
+    fn to_trace(&self, task: usize, runs: &BTreeMap<usize, Run>) -> impl Iterator<Item = usize> {
+        let passes = |judge: &usize| runs[judge].passed && self.witnesses[*judge].old.is_some();
+        self.tasks[task].judges.iter().copied().filter(passes).take(MOST_TRACED)
     }
 
     fn showing(&self, task: &Task, version: &Version, runs: &BTreeMap<usize, Run>) -> Showing {
@@ -106,13 +125,13 @@ impl Court<'_> {
             task.judges.iter().partition(|judge| runs[judge].passed);
         let scored = if passing.is_empty() { &failing } else { &passing };
         let score = |judge: &usize| {
-            Some(intent::score(
+            Some(intent::of_code(
                 &self.world.diff,
                 self.witnesses[*judge].old.as_ref()?,
                 &runs[judge],
             ))
         };
-        let scores: Vec<f64> = scored.iter().filter_map(score).collect();
+        let intent = mean(scored.iter().filter_map(score)).unwrap_or(1.0);
         Showing {
             broken_sites: task
                 .sites
@@ -121,11 +140,7 @@ impl Court<'_> {
                 .count(),
             progress: failing.iter().map(|judge| runs[judge].length).sum(),
             passing: passing.into_iter().collect(),
-            intent: if scores.is_empty() {
-                1.0
-            } else {
-                scores.iter().sum::<f64>() / scores.len() as f64
-            },
+            intent,
         }
     }
 }
@@ -135,19 +150,24 @@ pub fn observe(version: &Version, api: &Api, witnesses: &[&Witness]) -> Result<V
     let runnable = witnesses.iter().filter(|it| version.is_test_class(&it.subject.root));
     let selectors: Vec<_> = runnable.map(|it| it.subject.selector()).collect();
     let files: BTreeSet<&PathBuf> = witnesses.iter().flat_map(|it| &it.files).collect();
-    let usual = version.lab.job.options.test_time_limit;
-    let longest = witnesses
-        .iter()
-        .map(|it| it.old.as_ref().map_or(usual, |old| old.time * SLOWDOWN + LEAST_PATIENCE))
-        .max();
-    let results = match longest {
-        Some(limit) if !selectors.is_empty() => {
-            version.run_observed(&selectors, &files, limit.min(usual))?
-        }
+    let results = match time_limit(version, witnesses) {
+        Some(limit) if !selectors.is_empty() => version.run_observed(&selectors, &files, limit)?,
         _ => Vec::new(),
     };
     let own = |witness: &&Witness| {
         Vec::from_iter(results.iter().filter(|it| it.id == witness.subject.id).cloned())
     };
     Ok(witnesses.iter().map(|witness| Run::of(api, &own(witness))).collect())
+}
+
+/// For a run of these witnesses, if there are any.
+pub fn time_limit(version: &Version, witnesses: &[&Witness]) -> Option<Duration> {
+    let usual = version.lab.job.options.test_time_limit;
+    let limit = |run: &Run| usual.min(run.time * SLOWDOWN + LEAST_PATIENCE);
+    witnesses.iter().map(|it| it.old.as_ref().map_or(usual, limit)).max()
+}
+
+fn mean(numbers: impl Iterator<Item = f64>) -> Option<f64> {
+    let (sum, count) = numbers.fold((0.0, 0.0), |(sum, count), it| (sum + it, count + 1.0));
+    (count > 0.0).then(|| sum / count)
 }

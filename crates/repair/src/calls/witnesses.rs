@@ -78,6 +78,7 @@ pub fn of<'a>(world: &World<'a>, on_old: &Version, subjects: Vec<Subject>) -> Ve
         files: files_of(on_old, &subject),
         tasks: BTreeSet::new(),
         old: None,
+        intent: Default::default(),
         subject,
     };
     subjects.into_iter().filter(|subject| !is_abstract(subject)).map(witness).collect()

@@ -1,10 +1,11 @@
 //! Runs with a full trace of the tests, of main code and of the assertion libraries.
 
 use std::path::PathBuf;
+use std::time::Duration;
 
 use mendel_bytecode::Probes;
 use mendel_java::recording::Watch;
-use mendel_jvm::TestResult;
+use mendel_jvm::{Selector, TestResult};
 use mendel_symbolic::Program;
 use mendel_symbolic::run::Origin;
 
@@ -16,15 +17,6 @@ use crate::probed::{self, ClassBytes};
 
 const PROBES: Probes =
     Probes { trace: true, calls: false, exits: false, lines: false, ambient: false };
-
-/// The table names only the entry points of JUnit's assertions; their work is done in these.
-const JUNIT_INTERNALS: [&str; 5] = [
-    "org.junit.jupiter.api.Assert",
-    "org.junit.internal.ComparisonCriteria",
-    "org.junit.internal.ExactComparisonCriteria",
-    "org.junit.internal.InexactComparisonCriteria",
-    "com.google.common.base.Objects",
-];
 
 /// Folders of classes with trace probes, the first to be loaded first, and the same classes for
 /// replay.
@@ -58,10 +50,7 @@ impl Lab<'_> {
         if let Some(known) = self.traced.get() {
             return Ok(known);
         }
-        let asserts = |class: &str| {
-            self.table().is_assertion_class(class)
-                || JUNIT_INTERNALS.iter().any(|start| class.starts_with(start))
-        };
+        let asserts = |class: &str| self.table().does_asserting(class);
         let (mut main, mut classpath) =
             (Traceable::default(), self.module.test_run.classpath.clone());
         // Of two classes with one name the JVM loads the first, and a program keeps the last.
@@ -92,9 +81,25 @@ impl Version<'_> {
 
     /// Runs one test alone; `watch` may give its wrapped literals other values.
     pub fn run_traced(&self, subject: &Subject, watch: Watch) -> Result<Vec<TestResult>> {
-        let mut folders = self.traceable()?.folders.clone();
-        folders.extend(self.layers().map(|layer| layer.folder.clone()));
+        let folders = self.traced_folders()?;
         let (selectors, watch) = ([subject.selector()], Watch { trace: true, ..watch });
         self.execute(folders, &selectors, subject.needs_new_jvm, subject.time_limit, watch)
+    }
+
+    /// Runs several tests in the warm JVM.
+    pub fn run_all_traced(&self, tests: &[Selector], limit: Duration) -> Result<Vec<TestResult>> {
+        self.execute(
+            self.traced_folders()?,
+            tests,
+            false,
+            limit,
+            Watch { trace: true, ..Watch::default() },
+        )
+    }
+
+    fn traced_folders(&self) -> Result<Vec<PathBuf>> {
+        let mut folders = self.traceable()?.folders.clone();
+        folders.extend(self.layers().map(|layer| layer.folder.clone()));
+        Ok(folders)
     }
 }
