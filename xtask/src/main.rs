@@ -23,6 +23,8 @@ enum Bench {
     Literals(bench::literals::Arguments),
     /// Trace and replay a whole suite, and see how exact and how costly that is
     Replay(bench::engine::Arguments),
+    /// See whether each test of a release is most like its own successor in the next
+    Intent(bench::intent::Arguments),
 }
 
 fn main() -> ExitCode {
@@ -30,6 +32,7 @@ fn main() -> ExitCode {
         Task::Bench(Bench::Repair(arguments)) => bench::run(&arguments),
         Task::Bench(Bench::Literals(arguments)) => bench::literals::run(&arguments),
         Task::Bench(Bench::Replay(arguments)) => bench::engine::run(&arguments),
+        Task::Bench(Bench::Intent(arguments)) => bench::intent::run(&arguments),
     };
     match done {
         Ok(()) => ExitCode::SUCCESS,

@@ -6,12 +6,14 @@ mod arguments;
 mod command;
 pub mod engine;
 mod history;
+pub mod intent;
 mod layout;
 pub mod literals;
 mod maven;
 mod observe;
 mod replay;
 mod report;
+mod suite;
 
 pub use arguments::Arguments;
 pub use command::run;
