@@ -66,7 +66,11 @@ impl<'a> World<'a> {
             constructor.throws.is_empty()
                 && !constructor.parameters.iter().any(|it| is_at_hand(&it.declared, &it.name))
         };
+        let has_room = |site: &Node| {
+            site.ancestors().filter(|it| it.is_class()).last().is_some_and(|it| it.is("CLASS"))
+        };
         sites.iter().any(shares_file)
+            && sites.iter().all(has_room)
             && !others.iter().any(|it| it.parameters.is_empty())
             && constructors.iter().any(stands_alone)
             && !is_at_hand(&Type::named(class), "")

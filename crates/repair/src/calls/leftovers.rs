@@ -4,6 +4,7 @@ use std::ops::Range;
 
 use mendel_java::layout::whole_lines;
 use mendel_java::syntax::Node;
+use mendel_java::value_ops::package_of;
 
 use super::flow::{is_local, is_simple};
 use super::world::World;
@@ -27,20 +28,29 @@ impl<'a> World<'a> {
         let is_gone = self.diff.is_class_removed(self.type_of(variable).name());
         let is_own = is_local(variable)
             || (variable.symbol()?.has_modifier("private") && variable.annotations().is_empty());
-        let names = variable.parent()?.descendants().filter(|it| it.is_variable());
+        let names = variable.unit.nodes().filter(|it| it.is_variable());
         let uses = names.filter(|it| it.same_symbol(variable));
         let mut statements = Vec::from_iter(uses.filter_map(|it| self.setting_up(it)));
         statements.dedup();
-        statements.push(variable);
-        if !is_gone && !(is_own && statements.iter().copied().all(is_idle)) {
+        let is_harmless = |it: &Node| is_idle(*it) && stays_inside(*it);
+        let is_needless = is_own && is_idle(variable) && statements.iter().all(is_harmless);
+        if !is_gone && !is_needless {
             return None;
         }
+        statements.push(variable);
         let lines = |statement: Node| {
             let span = whole_lines(&variable.unit.text, statement.span());
             (statement.text().ends_with(';') && span != statement.span()).then_some(span)
         };
         statements.into_iter().map(lines).collect()
     }
+}
+
+/// Whether the statement assigns or fills a collection, unlike `folder.mkdirs()`.
+fn stays_inside(statement: Node) -> bool {
+    statement.child("expression").is_some_and(|it| {
+        it.is("ASSIGNMENT") || it.symbol().is_some_and(|it| package_of(&it.class) == "java.util")
+    })
 }
 
 fn is_idle(statement: Node) -> bool {

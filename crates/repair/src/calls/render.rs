@@ -106,7 +106,8 @@ impl<'a> Page<'a> {
         variable: Node<'a>,
     ) -> Option<(Vec<Range<usize>>, usize)> {
         let (text, around) = (&self.unit.text, variable.parent()?.span());
-        let scope = if is_local(variable) { variable.span().end..around.end } else { around };
+        let scope =
+            if is_local(variable) { variable.span().end..around.end } else { 0..text.len() };
         let mentions = |text: &str| {
             text.contains(variable.name()) && lexer::code(text).contains(&variable.name())
         };

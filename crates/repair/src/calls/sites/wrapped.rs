@@ -17,7 +17,10 @@ impl Use<'_, '_> {
         let is_main = |class: &str| world.diff.new.class(class).is_some();
         wrapper.operation().filter(|it| !it.has_receiver() && is_main(&it.owner))?;
         let name = argument_at(self.site, *index).filter(|it| it.is_variable())?;
-        let variable = world.declaration(name)?;
+        // Files that still compile are not at hand, and may use any other field.
+        let variable = world.declaration(name).filter(|it| {
+            it.symbol().is_some_and(|it| it.is_local() || it.has_modifier("private"))
+        })?;
         let value = variable.child("initializer").filter(|it| {
             !it.is("NULL_LITERAL") && !it.is("NEW_ARRAY") && variable.text().ends_with(';')
         })?;
