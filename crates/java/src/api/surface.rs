@@ -6,7 +6,7 @@ use std::sync::{Arc, OnceLock};
 use mendel_bytecode::{ClassInfo, MethodInfo, Operand};
 
 use super::access;
-use crate::sequence::Operation;
+use crate::sequence::{Body, Operation};
 use crate::value_ops::package_of;
 
 /// Classes by binary name. A copy shares them.
@@ -21,6 +21,16 @@ pub struct Api {
     names: OnceLock<HashSet<String>>,
     /// For each erased type, the own operations that give a value of it.
     producers: OnceLock<HashMap<String, Vec<Arc<Operation>>>>,
+    memos: OnceLock<HashMap<String, Memo>>,
+}
+
+/// What a search asks about one class again and again. It depends on the other classes too.
+#[derive(Clone, Default)]
+pub(crate) struct Memo {
+    ancestors: OnceLock<HashSet<String>>,
+    pub members: OnceLock<Vec<Arc<Operation>>>,
+    /// One for each method.
+    pub bodies: OnceLock<Vec<OnceLock<Body>>>,
 }
 
 struct Class {
@@ -45,10 +55,26 @@ impl Api {
         self.users.take();
         self.names.take();
         self.producers.take();
+        self.memos.take();
     }
 
     pub fn add_library(&mut self, classes: impl IntoIterator<Item = ClassInfo>) {
         self.library.extend(classes.into_iter().map(entry));
+        self.memos.take();
+    }
+
+    pub(crate) fn memo(&self, binary: &str) -> Option<&Memo> {
+        let names = || self.own.keys().chain(self.library.keys());
+        let blank = || names().map(|name| (name.clone(), Memo::default())).collect();
+        self.memos.get_or_init(blank).get(binary)
+    }
+
+    pub fn extends(&self, binary: &str, ancestor: &str) -> bool {
+        let names = || self.ancestry(binary).iter().map(|class| class.name.clone()).collect();
+        binary == ancestor
+            || self
+                .memo(binary)
+                .is_some_and(|it| it.ancestors.get_or_init(names).contains(ancestor))
     }
 
     /// One of the build's own classes.

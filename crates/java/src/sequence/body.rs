@@ -1,6 +1,8 @@
 //! What a method evaluates, as terms over its receiver and arguments. The code is read once from
 //! top to bottom, so a value that depends on the path taken is unknown.
 
+use std::sync::OnceLock;
+
 use mendel_bytecode::{ClassInfo, MethodInfo};
 
 use super::instructions::Machine;
@@ -17,6 +19,9 @@ pub struct Body {
     pub results: Vec<Term>,
     pub has_branches: bool,
 }
+
+static EMPTY: Body =
+    Body { steps: Vec::new(), statements: Vec::new(), results: Vec::new(), has_branches: false };
 
 impl Body {
     /// The one expression that the method returns or carries out, if that is all it does.
@@ -38,14 +43,18 @@ impl Body {
 
 impl Api {
     /// Empty for a field, an abstract method or one from a library.
-    pub fn body(&self, operation: &Operation) -> Body {
-        self.code_of(operation)
-            .map(|(class, method)| self.body_of(class, method))
-            .unwrap_or_default()
+    pub fn body(&self, operation: &Operation) -> &Body {
+        self.code_of(operation).map_or(&EMPTY, |(class, method)| self.body_of(class, method))
     }
 
-    pub fn body_of(&self, class: &ClassInfo, method: &MethodInfo) -> Body {
-        Machine::run(self, class, method)
+    /// For a method of one of this build's classes.
+    pub fn body_of(&self, class: &ClassInfo, method: &MethodInfo) -> &Body {
+        let blank = || class.methods.iter().map(|_| OnceLock::new()).collect();
+        let known = self.memo(&class.name).and_then(|memo| {
+            let position = class.methods.iter().position(|it| std::ptr::eq(it, method))?;
+            memo.bodies.get_or_init(blank).get(position)
+        });
+        known.map_or(&EMPTY, |it| it.get_or_init(|| Machine::run(self, class, method)))
     }
 
     pub fn code_of(&self, operation: &Operation) -> Option<(&ClassInfo, &MethodInfo)> {
@@ -63,7 +72,7 @@ impl Api {
             return vec![Term::constant(constant).typed_as(&field.result)];
         }
         let initializers = class.methods.iter().filter(|method| method.name.starts_with('<'));
-        let written = |body: Body| {
+        let written = |body: &Body| {
             let writes = body.writes().filter(|(written, _)| written.name == field.name);
             Vec::from_iter(writes.map(|(_, value)| value.clone()))
         };

@@ -40,6 +40,12 @@ impl Api {
 
     /// What can be used through a class, inherited members included. Overridden ones are not.
     pub fn members(&self, binary: &str) -> Vec<Arc<Operation>> {
+        let known =
+            self.memo(binary).map(|it| it.members.get_or_init(|| self.list_members(binary)));
+        known.cloned().unwrap_or_default()
+    }
+
+    fn list_members(&self, binary: &str) -> Vec<Arc<Operation>> {
         let mut found: Vec<Arc<Operation>> = Vec::new();
         for operation in self.ancestry(binary).into_iter().flat_map(|class| self.declared_in(class))
         {

@@ -43,10 +43,6 @@ impl Api {
         parents.find_map(|parent| self.as_super(&parent.substituted(&bindings), ancestor))
     }
 
-    pub fn extends(&self, binary: &str, ancestor: &str) -> bool {
-        binary == ancestor || self.ancestry(binary).iter().any(|class| class.name == ancestor)
-    }
-
     /// Whether a value of one type can be assigned to the other.
     pub fn fits(&self, from: &Type, to: &Type) -> bool {
         match (&from.upper_bound(), &to.upper_bound()) {

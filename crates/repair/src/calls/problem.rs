@@ -6,7 +6,7 @@ use std::sync::Arc;
 
 use mendel_java::api::similarity::of_words;
 use mendel_java::api::{Api, Vocabulary, access};
-use mendel_java::sequence::{Kind, Operation, Slot, Term};
+use mendel_java::sequence::{Kind, Operation, Priced, Slot, Term};
 use mendel_java::syntax::Node;
 use mendel_java::types::Type;
 use mendel_java::value::Value;
@@ -32,6 +32,8 @@ pub struct Problem<'a> {
     pub inputs: Vec<Input>,
     /// The added values so far, since a search asks for the same ones again and again.
     pub(super) added: RefCell<HashMap<Operand, Vec<Offer>>>,
+    /// Likewise, the operations that give a value of each class.
+    pub(super) producers: RefCell<HashMap<String, Vec<Priced<Arc<Operation>>>>>,
 }
 
 /// The type, the operation and the position of an operand.
@@ -97,6 +99,7 @@ impl<'a> Problem<'a> {
             executed,
             inputs: receiver.into_iter().chain(arguments).collect(),
             added: RefCell::default(),
+            producers: RefCell::default(),
         }
     }
 

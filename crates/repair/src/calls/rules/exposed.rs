@@ -32,7 +32,7 @@ pub fn ways_to(problem: &Problem, hidden: &Arc<Operation>) -> Vec<Arc<Operation>
             other.parameters.is_empty() && api.body(other).results.iter().any(reads)
         }
         (Kind::Constructor | Kind::Method, Kind::Method) => {
-            let results = api.body(other).results;
+            let results = &api.body(other).results;
             !results.is_empty()
                 && results.iter().all(|it| passes_on(it) || holds_only(problem, it, &is_plain_use))
         }

@@ -220,7 +220,7 @@ impl<'a> Use<'_, 'a> {
         else {
             return false;
         };
-        let results = api.body(new).results;
+        let results = &api.body(new).results;
         let is_copy = |result: &Term| {
             result.operation().is_some_and(|it| it.kind == Kind::Constructor || it.name == "clone")
         };

@@ -102,7 +102,7 @@ impl<'a> Pen<'a> {
     /// The exception that the new code makes, if it makes only one kind.
     fn thrown_by(&self, call: &Term) -> Option<String> {
         let api = self.world.diff.new;
-        let steps = api.body(call.operation()?).steps;
+        let steps = &api.body(call.operation()?).steps;
         let made = steps
             .iter()
             .filter_map(Term::operation)

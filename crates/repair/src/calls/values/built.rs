@@ -30,6 +30,24 @@ impl Problem<'_> {
         Search::new(self.api(), self).terms(wanted, depth).into_iter().map(offer).collect()
     }
 
+    fn cheapest_producers(&self, goal: &Type) -> Vec<Priced<Arc<Operation>>> {
+        let api = self.api();
+        if api.class(goal.name()).is_none() {
+            return Vec::new();
+        }
+        let kinds =
+            api.classes().map(|class| &class.name).filter(|name| api.extends(name, goal.name()));
+        let operations = kinds
+            .flat_map(|kind| api.producers_of(kind))
+            .filter(|it| self.can_use(it) && !api.is_enum_lookup(it));
+        let mut priced: Vec<_> = operations
+            .filter_map(|it| Some(Priced { cost: self.price(it, goal)?, item: Arc::clone(it) }))
+            .collect();
+        priced.sort_by(|a, b| a.cost.total_cmp(&b.cost));
+        priced.truncate(MOST_PRODUCERS);
+        priced
+    }
+
     /// Whether the class's author offers a static method or a constant for just this constructor.
     fn has_factory(&self, constructor: &Operation) -> bool {
         let api = self.api();
@@ -85,21 +103,8 @@ impl Problem<'_> {
 
 impl Guide for Problem<'_> {
     fn producers(&self, goal: &Type) -> Vec<Priced<Arc<Operation>>> {
-        let api = self.api();
-        if api.class(goal.name()).is_none() {
-            return Vec::new();
-        }
-        let kinds =
-            api.classes().map(|class| &class.name).filter(|name| api.extends(name, goal.name()));
-        let operations = kinds
-            .flat_map(|kind| api.producers_of(kind))
-            .filter(|it| self.can_use(it) && !api.is_enum_lookup(it));
-        let mut priced: Vec<_> = operations
-            .filter_map(|it| Some(Priced { cost: self.price(it, goal)?, item: Arc::clone(it) }))
-            .collect();
-        priced.sort_by(|a, b| a.cost.total_cmp(&b.cost));
-        priced.truncate(MOST_PRODUCERS);
-        priced
+        let mut known = self.producers.borrow_mut();
+        known.entry(goal.name().into()).or_insert_with(|| self.cheapest_producers(goal)).clone()
     }
 
     fn leaves(&self, goal: &Type, user: &Arc<Operation>, position: usize) -> Vec<Priced<Term>> {

@@ -21,7 +21,7 @@ impl Problem<'_> {
             });
             let (cost, footing) =
                 if was_caller { (0.25, Footing::Clear) } else { (0.38, Footing::Guess) };
-            let steps = api.body_of(class, method).steps;
+            let steps = &api.body_of(class, method).steps;
             let calls = steps.iter().filter(|step| step.operation().is_some_and(|it| **it == *new));
             let caller = api.of_method(class, method);
             let values =
@@ -41,7 +41,7 @@ impl Problem<'_> {
     fn constants_passed_to(&self, callee: &Operation, index: usize) -> Vec<Term> {
         let api = self.api();
         let callers = api.callers(callee).into_iter().take(MOST_CALLERS);
-        let steps = callers.flat_map(|(class, method)| api.body_of(class, method).steps);
+        let steps = callers.flat_map(|(class, method)| &api.body_of(class, method).steps);
         let calls = steps.filter(|step| step.operation().is_some_and(|it| **it == *callee));
         calls
             .filter_map(|call| call.arguments().get(index).cloned())

@@ -93,9 +93,9 @@ fn places_of(
     classes: &mut Vec<String>,
 ) -> Vec<Place> {
     let is_it = |term: &Term| term.slot() == Some(&Slot::Argument(index));
-    let steps = api.body(operation).steps;
+    let steps = &api.body(operation).steps;
     let mut places: Vec<Place> =
-        uses(&steps).into_iter().filter(|(_, it)| is_it(it)).map(|it| it.0).collect();
+        uses(steps).into_iter().filter(|(_, it)| is_it(it)).map(|it| it.0).collect();
     for step in steps.iter().filter(|_| depth > 0) {
         let Some((callee, position)) =
             step.operation().zip(step.arguments().iter().position(is_it))
