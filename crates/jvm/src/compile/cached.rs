@@ -9,6 +9,7 @@ use mendel_java::source::SourceText;
 use mendel_project::{Build, Compilation, Jdk, Key};
 use walkdir::WalkDir;
 
+use super::named::in_named_module;
 use super::{CompileError, CompileRequest, Compiled, Source, install_classes, uninstall_classes};
 use crate::error::JvmError;
 use crate::workers::Workers;
@@ -36,7 +37,13 @@ impl Workers {
             }
             for compilation in &module.main {
                 let request = CompileRequest::read(compilation, &module.encoding)?;
-                let classes = self.compile_cached(&request, &build.root)?.map_err(|failed| {
+                let mut compiled = self.compile_cached(&request, &build.root)?;
+                if let Err(failed) = &compiled
+                    && let Some(named) = in_named_module(request, compilation, &failed.errors)
+                {
+                    compiled = self.compile_cached(&named, &build.root)?;
+                }
+                let classes = compiled.map_err(|failed| {
                     let errors =
                         failed.errors.into_iter().map(|error| relative(error, &build.root));
                     let module = module.name.clone();

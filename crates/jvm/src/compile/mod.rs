@@ -3,6 +3,7 @@
 
 mod cached;
 mod install;
+mod named;
 mod offsets;
 mod pool;
 mod request;

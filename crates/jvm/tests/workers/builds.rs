@@ -68,3 +68,24 @@ fn sides_share_entries_unless_upstream_classes_differ_and_cannot_spoil_them() {
         assert_ne!(key_of_app("class Core {}"), key_of_app("class Core { int n; }"));
     }
 }
+
+#[test]
+fn a_sealed_class_may_permit_another_package_only_if_the_project_is_a_module() {
+    for workers in jdks().filter(|workers| workers.jdk().major >= 17) {
+        let side = folder();
+        let mut build = build(side.path(), "");
+        build.modules.truncate(1);
+        let write = |name: &str, text: &str| {
+            let path = side.path().join("core").join(name);
+            fs::write(&path, text).unwrap();
+            path
+        };
+        write("Main.java", "package shapes; public sealed interface Main permits round.Disc {}");
+        let disc = "package round; public record Disc(sun.misc.Unsafe u) implements shapes.Main {}";
+        build.modules[0].main[0].sources.push(write("Disc.java", disc));
+        assert!(workers.build_main(&build).is_err());
+        write("module-info.java", "module shapes { requires a.jdk; requires jdk.unsupported; }");
+        workers.build_main(&build).unwrap();
+        assert!(side.path().join("core/classes/round/Disc.class").exists());
+    }
+}

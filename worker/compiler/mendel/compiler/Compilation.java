@@ -14,6 +14,8 @@ import java.util.List;
 import java.util.Locale;
 import java.util.Map;
 import javax.tools.Diagnostic;
+import javax.tools.ForwardingJavaFileManager;
+import javax.tools.JavaFileManager;
 import javax.tools.JavaFileObject;
 import javax.tools.SimpleJavaFileObject;
 import javax.tools.StandardJavaFileManager;
@@ -69,8 +71,24 @@ final class Compilation {
     files.setLocation(StandardLocation.SOURCE_PATH, Collections.emptyList());
     files.setLocation(StandardLocation.CLASS_OUTPUT, folder("output"));
     files.setLocation(StandardLocation.SOURCE_OUTPUT, folder("generated"));
+    JavaFileManager manager = isModule() ? withoutSourcePath(files) : files;
     return (JavacTask)
-        fileManagers.javac.getTask(log, files, this::note, options, null, sources.values());
+        fileManagers.javac.getTask(log, manager, this::note, options, null, sources.values());
+  }
+
+  private boolean isModule() {
+    return sources.values().stream()
+        .anyMatch(source -> source.isNameCompatible("module-info", JavaFileObject.Kind.SOURCE));
+  }
+
+  /** If there is a source path, even an empty one, javac wants a module's files to be on it. */
+  private static JavaFileManager withoutSourcePath(JavaFileManager files) {
+    return new ForwardingJavaFileManager<JavaFileManager>(files) {
+      @Override
+      public boolean hasLocation(Location location) {
+        return location != StandardLocation.SOURCE_PATH && super.hasLocation(location);
+      }
+    };
   }
 
   private List<File> folder(String name) {
