@@ -1,6 +1,8 @@
 //! What a run shows beside its path condition, which is empty when main code does not branch on
 //! an input. Each kind is a set of labels.
 
+use std::collections::BTreeSet;
+
 use super::labels::{Label, Labels, label};
 use crate::memory::Source;
 use crate::run::{Crossing, Origin};
@@ -55,21 +57,22 @@ impl<'a> Labels<'a> {
         })
     }
 
-    /// Each assertion with its values, and with each input and call that flows into it.
+    /// The inputs and calls that flow into assertions, one by one and as each assertion has them.
+    /// Which kind of assertion it is makes no difference.
     pub fn checks(self) -> impl Iterator<Item = Label> {
         // JUnit 3's constructor is given the test's name.
         let assertions =
             self.crossings_into(Origin::Library).filter(|it| it.callee.name != "<init>");
         assertions.take(MOST_CHECKS).flat_map(move |crossing| {
-            let values = crossing.operands.iter().map(|it| self.value(it.value.concrete));
-            let check = label((&crossing.callee.name, Vec::from_iter(values)));
             let sources = self.run.deps.sources(crossing.operands.iter().map(|it| it.deep_deps));
-            let flows = sources.into_iter().take(MOST_CHECKS).filter_map(move |it| match it {
+            let flow = move |source| match source {
                 Source::Input(id) => Some(self.input(id)),
                 Source::Call(index) => Some(self.callee(self.run.crossings.get(index)?)),
                 Source::Main => None,
-            });
-            flows.map(move |source| label((&crossing.callee.name, source))).chain([check])
+            };
+            let flows = Vec::from_iter(sources.into_iter().take(MOST_CHECKS).filter_map(flow));
+            let together = label(BTreeSet::from_iter(&flows));
+            flows.into_iter().chain([together])
         })
     }
 

@@ -71,7 +71,7 @@ fn similarity(first: &str, other: &str, weights: &Signals) -> Option<f64> {
 
 fn assert_tells_apart(test: &str, weights: &Signals) {
     let [kept, lost] = ["ByAnotherName", "ByChance"]
-        .map(|suffix| similarity(test, &format!("{test}{suffix}"), weights).unwrap());
+        .map(|suffix| similarity(test, &format!("{test}{suffix}"), weights).expect("a signal"));
     assert!(kept > lost + 0.1, "{kept} against {lost}");
 }
 
