@@ -80,6 +80,11 @@ fn run(job: &Job) -> Result<Repairs> {
     if repairs.tests_run == 0 && repairs.tests.is_empty() {
         return Err(RepairError::NoTests { root: job.project.root().into() });
     }
+    let unheeded =
+        job.options.literals.iter().filter(|it| !it.is_heeded(job.project.root(), &repairs));
+    let notes =
+        Vec::from_iter(unheeded.map(|it| format!("No repair changes the literal at {it}.")));
+    repairs.notes.extend(notes);
     repairs.sort();
     Ok(repairs)
 }

@@ -10,6 +10,7 @@ use mendel_java::source::SourceText;
 
 use crate::error::{RepairError, Result};
 use crate::lab::Side;
+use crate::result::Repairs;
 
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Pointer {
@@ -67,6 +68,15 @@ impl Pointer {
         });
         let spans = literals.map(|token| token.span);
         spans.filter(|span| span.start < wanted.end && wanted.start < span.end).collect()
+    }
+
+    /// Whether the first candidate of any group edits what it points at.
+    pub(crate) fn is_heeded(&self, root: &Path, repairs: &Repairs) -> bool {
+        let mut edits = repairs.groups.iter().flat_map(|group| group.candidates[0].patch.edits());
+        edits.any(|(path, edit)| {
+            let spans = repairs.sources.get(path).map(|it| self.spans(root, path, it.text()));
+            spans.iter().flatten().any(|it| it.start <= edit.span.end && edit.span.start <= it.end)
+        })
     }
 
     /// Fails unless there is a literal of a test at this place.

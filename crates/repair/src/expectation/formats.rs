@@ -1,5 +1,6 @@
 //! Expected strings that come from a format. Its words and precisions change; its arguments stay.
 
+use std::ops::Range;
 use std::sync::LazyLock;
 
 use mendel_java::syntax::Node;
@@ -30,6 +31,20 @@ impl<'a> Rewriter<'a> {
             reformatted(&format.as_string()?.to_string(), old.as_string()?, new.as_string()?)?;
         self.part(node, &format, &Value::string(&changed))
     }
+}
+
+/// The stretches of plain text around a format's specifiers; none if it has no specifier.
+pub fn between_specifiers(format: &[u16]) -> Vec<Range<usize>> {
+    // With one byte for each unit, the pattern's positions are the format's.
+    let ascii = |unit: &u16| u8::try_from(*unit).ok().filter(u8::is_ascii).map_or('?', char::from);
+    let (text, mut spans, mut start) = (String::from_iter(format.iter().map(ascii)), Vec::new(), 0);
+    for specifier in SPECIFIER.find_iter(&text) {
+        spans.push(start..specifier.start());
+        start = specifier.end();
+    }
+    spans.extend((start > 0).then_some(start..format.len()));
+    spans.retain(|span| !span.is_empty());
+    spans
 }
 
 /// The format that prints `new` from the arguments with which `format` printed `old`.

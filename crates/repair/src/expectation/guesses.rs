@@ -8,6 +8,7 @@ use mendel_java::syntax::Node;
 use mendel_java::value::{JavaString, Value};
 
 use super::differences::{differences, replacements};
+use super::formats::between_specifiers;
 use super::rewrite::Rewriter;
 use super::tables::MOST_GUESSES;
 use crate::proposal::{Proposal, intent};
@@ -128,20 +129,6 @@ fn fits(literal: &Value, old: &Value, new: &Value, is_object: bool) -> Vec<(Fit,
             .then_some((Fit::Shifted(distance), value))
     };
     shifted().into_iter().collect()
-}
-
-/// The stretches of plain text around a format's specifiers; none if it has no `%`.
-fn between_specifiers(format: &[u16]) -> Vec<Range<usize>> {
-    let is = |unit: u16, test: fn(&u8) -> bool| u8::try_from(unit).is_ok_and(|byte| test(&byte));
-    let (mut spans, mut start) = (Vec::new(), 0);
-    while let Some(at) = (start..format.len()).find(|&at| format[at] == u16::from(b'%')) {
-        spans.push(start..at);
-        let ends = |at: &usize| is(format[*at], |byte| byte.is_ascii_alphabetic() || *byte == b'%');
-        start = (at + 1..format.len()).find(ends).map_or(format.len(), |last| last + 1);
-    }
-    spans.extend((start > 0).then_some(start..format.len()));
-    spans.retain(|span| !span.is_empty());
-    spans
 }
 
 /// The value of the literal's type that prints as `text`.

@@ -43,7 +43,7 @@ fn only_the_literal_that_the_user_names_is_changed() {
     let mut fixture = Fixture::new("pointed", JUNIT4, 8);
     let pointers = ["TaxiTest.java:10:22", "p/TaxiTest.java:14"];
     fixture.options.literals = pointers.map(|pointer| pointer.parse().unwrap()).into();
-    fixture.check();
+    assert_eq!(fixture.check().notes, ["No repair changes the literal at p/TaxiTest.java:14."]);
 }
 
 #[test]
