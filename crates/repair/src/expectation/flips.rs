@@ -4,7 +4,9 @@
 use mendel_java::assertions::Check;
 use mendel_java::edit::Edit;
 use mendel_java::syntax::Node;
+use mendel_java::value::Value;
 
+use super::hollow::is_comparison;
 use super::operands::Failed;
 use crate::proposal::{Proposal, intent};
 
@@ -59,24 +61,38 @@ impl<'a> Failed<'a> {
 }
 
 /// Whether the condition says as much when it is turned from `wanted` to the opposite.
-fn is_plain_answer(condition: Node, wanted: bool) -> bool {
+pub fn is_plain_answer(condition: Node, wanted: bool) -> bool {
     match condition.kind() {
         "EQUAL_TO" | "NOT_EQUAL_TO" => condition.is("EQUAL_TO") != wanted,
         "METHOD_INVOCATION" if wanted => {
             let is_of_jdk =
                 condition.symbol().is_some_and(|method| method.class.starts_with("java."));
-            condition.child("arguments").is_none() || (!is_of_jdk && condition.name() != "equals")
+            let is_bare = condition.child("arguments").is_none() && !has_arithmetic(condition);
+            is_bare || (!is_of_jdk && condition.name() != "equals")
         }
         "METHOD_INVOCATION" | "IDENTIFIER" | "MEMBER_SELECT" | "ARRAY_ACCESS" => true,
         "INSTANCE_OF" | "CONDITIONAL_AND" => !wanted,
         "CONDITIONAL_OR" => false,
-        _ => flipped_operator(condition).is_some() && !has_arithmetic(condition),
+        _ => {
+            flipped_operator(condition).is_some()
+                && !has_arithmetic(condition)
+                && !checks_a_sign(condition)
+        }
     }
 }
 
 /// A difference that is compared with a bound is an equality within a tolerance.
 fn has_arithmetic(node: Node) -> bool {
-    node.descendants().any(|part| matches!(part.kind(), "MINUS" | "DIVIDE") || part.name() == "abs")
+    let subtracts = |name: &str| matches!(name, "abs" | "subtract") || name.starts_with("minus");
+    node.descendants()
+        .any(|part| matches!(part.kind(), "MINUS" | "DIVIDE") || subtracts(part.name()))
+}
+
+/// `balance() >= 0` is a rule that any result must keep, where `a.compareTo(b) > 0` is an answer.
+fn checks_a_sign(comparison: Node) -> bool {
+    let sides = ["leftOperand", "rightOperand"].map(|role| comparison.child(role).map(Node::bare));
+    let is_zero = |side: &Node| side.literal().and_then(Value::as_float) == Some(0.0);
+    sides.iter().flatten().any(is_zero) && !sides.into_iter().flatten().any(is_comparison)
 }
 
 fn flipped_operator(comparison: Node) -> Option<Edit> {

@@ -191,6 +191,7 @@ impl Search<'_> {
         // A wrong guess changes the message too.
         let is_next_check =
             headline(now) != headline(was) && !is_repeated && !step.proposal.is_fallback;
-        order.is_gt() || (order.is_eq() && is_next_check)
+        let stops_sooner = now.recording.log.len() < was.recording.log.len();
+        order.is_gt() || (order.is_eq() && is_next_check && !stops_sooner)
     }
 }

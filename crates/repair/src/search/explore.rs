@@ -10,6 +10,7 @@ use super::direct::is_direct;
 use super::harvest::{End, Harvest, Step};
 use crate::blame::Blame;
 use crate::error::Result;
+use crate::expectation::doubting_hollow_edits;
 use crate::lab::{Subject, Version, failure_of};
 use crate::proposal::Proposal;
 use crate::result::Outcome;
@@ -79,13 +80,18 @@ impl Search<'_> {
             }
         };
         let failing = Failing { version, results, steps, diagnosis: &diagnosis };
+        let doubting = |all: Vec<Proposal>| {
+            Vec::from_iter(all.into_iter().map(|it| doubting_hollow_edits(version, it)))
+        };
+        suggested.proposals = doubting(suggested.proposals);
         let direct = suggested.proposals.extract_if(.., |proposal| is_direct(version, proposal));
         let direct = direct.collect();
         let mut end = self.try_each(&failing, direct, End::Rejected, harvest)?;
-        let solved = match end == End::Rejected && suggested.is_about_a_value {
+        let mut solved = match end == End::Rejected && suggested.is_about_a_value {
             true => self.solve(version, failure)?,
             false => Solved::default(),
         };
+        solved.proposals = doubting(solved.proposals);
         harvest.cut_short |= solved.cut_short;
         let (remark, is_named_by_user) = (solved.remark, solved.is_named_by_user);
         let proposals = solved.joined_with(suggested.proposals);

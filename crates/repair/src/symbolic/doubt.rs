@@ -7,6 +7,7 @@ pub enum Doubt {
     CopyOfInput,
     CloseCall,
     OddValue,
+    Turned,
     StillInCode,
     BareTerm,
 }
@@ -23,6 +24,9 @@ impl Doubt {
             Self::CopyOfInput => "the literal looks like a copy of one of the test's inputs",
             Self::CloseCall => "another literal of the formula would do as well",
             Self::OddValue => "no round value fits, so the formula itself may be out of date",
+            Self::Turned => {
+                "a term vanishes or changes its sign, so the formula itself may be out of date"
+            }
             Self::StillInCode => {
                 "main code still has the old value, so the formula itself may be out of date"
             }

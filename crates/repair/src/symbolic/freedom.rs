@@ -15,7 +15,7 @@ use super::slice::Slice;
 use super::tracer::Traced;
 use super::unknown::{Kind, Unknown};
 use super::wrappable::is_arithmetic;
-use crate::expectation::{Nature, Rewriter};
+use crate::expectation::{Nature, Rewriter, is_verdict};
 use crate::scene::Scene;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -62,6 +62,7 @@ impl Freedom {
         let reaching = slicer.side(Vec::from_iter(roots)).literals;
         let liberty = |input: InputId, unknown: &Unknown<'a>| match () {
             _ if slice.inputs.contains(&input) || feeds_other_tests(scene, unknown.node) => None,
+            _ if is_verdict(scene.table(), unknown.node) => None,
             _ if unknown.is_new_term() => {
                 slice.expected.contains(&input).then_some(Liberty::NewTerm)
             }

@@ -9,7 +9,7 @@ use similar::{Algorithm, DiffTag};
 use super::constant::Constant;
 use crate::blame::{Touched, terms};
 
-/// Numbers up to this are in all code, and say nothing by being there.
+/// Whole numbers up to this are in all code, and say nothing by being there.
 const COMMONPLACE: f64 = 2.0;
 
 /// How plainly the change points to one edit of a literal.
@@ -64,7 +64,8 @@ impl Hints {
 
     pub fn pointing(&self, old: &Value, new: &Value, variable: Option<&str>) -> Pointing {
         let is_among = |value: &Value, among: &[Constant]| among.iter().any(|it| it.is(value));
-        let is_telling = old.as_float().is_some_and(|number| number.abs() > COMMONPLACE);
+        let is_telling =
+            old.as_float().is_some_and(|it| it.abs() > COMMONPLACE || it.fract() != 0.0);
         if self.successors(old).contains(new) {
             Pointing::Exactly
         } else if is_telling && is_among(old, &self.present) && !is_among(old, &self.removed) {
@@ -82,14 +83,21 @@ impl Hints {
         }
     }
 
-    /// Whether the change brought a constant that a new term of this value would stand for.
+    /// Whether the change brought a constant that a new term of this value would stand for. One
+    /// that took another's place is no new term, unless that one was neutral.
     pub fn brought(&self, value: &Value) -> bool {
-        self.added.iter().any(|constant| constant.is_in_some_unit(value))
+        let is_neutral = |it: &Constant| match it {
+            Constant::Number(number) => [0.0, 1.0].contains(number),
+            Constant::Text(text) => text.is_empty(),
+        };
+        let is_successor =
+            |it: &Constant| self.replaced.iter().any(|(was, now)| now == it && !is_neutral(was));
+        self.added.iter().any(|it| it.is_in_some_unit(value) && !is_successor(it))
     }
 
-    /// Whether the change is in view, and has no new constant that any term could stand for.
-    pub fn brought_nothing(&self) -> bool {
-        self.is_known && self.added.iter().all(|constant| *constant == Constant::Number(0.0))
+    /// Whether the change is in view at all.
+    pub fn is_known(&self) -> bool {
+        self.is_known
     }
 
     /// What the change put in the place of `old`.

@@ -8,12 +8,15 @@ use super::doubt::Doubt;
 use super::explore::Reach;
 use super::freedom::Freedom;
 use super::hints::Pointing;
-use super::rank::{Ranking, Solution, digits};
+use super::rank::{Ranking, Solution, digits, turns};
+use super::wrappable::is_arithmetic;
 use crate::proposal::{Proposal, intent};
 use crate::scene::Scene;
 
 /// A fraction that grows by more digits than this is more likely a fit than a constant.
 const MOST_ADDED_DIGITS: usize = 2;
+/// So is one with more digits than this, where nothing in the change points to it.
+const MOST_UNEXPLAINED_DIGITS: usize = 3;
 
 pub struct Offer<'o, 'a> {
     pub scene: &'a Scene<'a>,
@@ -57,16 +60,20 @@ impl Offer<'_, '_> {
 
     fn doubt_about_values(&self, solution: &Solution) -> Option<Doubt> {
         let doubt = |(id, (old, new)): (&usize, &(Value, Value))| {
-            let is_new_term = self.ranking.unknowns[*id].is_new_term();
+            let (unknown, is_known) = (&self.ranking.unknowns[*id], self.ranking.hints.is_known());
+            let (is_new_term, mirrors) = (unknown.is_new_term(), self.freedom.mirrors_the_code);
+            let is_operand = unknown.node.parent().is_some_and(is_arithmetic) && !is_new_term;
             let is_odd =
                 new.as_integer().is_none() && digits(new) > digits(old).max(2) + MOST_ADDED_DIGITS;
             match self.ranking.pointing(*id, old, new) {
                 Pointing::Exactly => None,
                 _ if is_odd => Some(Doubt::OddValue),
-                Pointing::Away if is_new_term => {
-                    self.ranking.hints.brought_nothing().then_some(Doubt::BareTerm)
+                _ if is_known && is_operand && turns(old, new) => Some(Doubt::Turned),
+                Pointing::Away if is_new_term => is_known.then_some(Doubt::BareTerm),
+                Pointing::Away => mirrors.then_some(Doubt::StillInCode),
+                Pointing::Not if is_known && mirrors && new.as_integer().is_none() => {
+                    (digits(new) > MOST_UNEXPLAINED_DIGITS).then_some(Doubt::OddValue)
                 }
-                Pointing::Away => self.freedom.mirrors_the_code.then_some(Doubt::StillInCode),
                 _ => None,
             }
         };

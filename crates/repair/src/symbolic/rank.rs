@@ -88,13 +88,18 @@ impl Ranking<'_, '_> {
 
 fn excess(old: &Value, new: &Value) -> usize {
     match (old.as_float().zip(new.as_float()), old.as_string().zip(new.as_string())) {
-        (Some((was, now)), _) => {
-            let turns = was != 0.0 && (now == 0.0 || (was < 0.0) != (now < 0.0));
-            digits(new).saturating_sub(digits(old)) + if turns { COST_OF_SIGN } else { 0 }
+        (Some(_), _) => {
+            digits(new).saturating_sub(digits(old)) + if turns(old, new) { COST_OF_SIGN } else { 0 }
         }
         (_, Some((was, now))) => COST_OF_TEXT + was.0.len().abs_diff(now.0.len()),
         _ => 1,
     }
+}
+
+/// Whether a number vanishes or changes its sign.
+pub fn turns(old: &Value, new: &Value) -> bool {
+    let numbers = old.as_float().zip(new.as_float());
+    numbers.is_some_and(|(was, now)| was != 0.0 && (now == 0.0 || (was < 0.0) != (now < 0.0)))
 }
 
 /// The significant digits of a number; none for anything else.
