@@ -15,6 +15,8 @@ const MANY_TESTS: usize = 4;
 const LEAST_INTENT_OF_MANY: f64 = 0.35;
 /// Below this, one that was found by search needs a person's word.
 const SURE_INTENT: f64 = 0.6;
+/// Two spellings of one call, such as a factory and a constructor, differ by as much as this.
+const SAME_INTENT: f64 = 0.03;
 /// A rival that is further behind is not shown.
 const WORTH_SHOWING: f64 = 0.2;
 const MOST_RIVALS: usize = 2;
@@ -64,7 +66,9 @@ impl Court<'_> {
             return None;
         }
         let behind = |option: usize| {
-            self.total(task, option, &showings[&option]) - self.total(task, chosen, first)
+            let is_level = (showings[&option].intent - first.intent).abs() < SAME_INTENT;
+            let showing = if is_level { first } else { &showings[&option] };
+            self.total(task, option, showing) - self.total(task, chosen, first)
         };
         let does_as_well =
             |it: &Showing| it.passing == first.passing && it.broken_sites <= first.broken_sites;

@@ -46,7 +46,10 @@ impl Constant {
             Self::Number(number) => {
                 SCALES.iter().any(|scale| Self::Number(number * scale).is(value))
             }
-            Self::Text(_) => self.is(value),
+            // A `BigDecimal` is written as a text.
+            Self::Text(text) => {
+                self.is(value) || text.parse().is_ok_and(|it| Self::Number(it).is(value))
+            }
         }
     }
 

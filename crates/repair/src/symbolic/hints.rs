@@ -95,6 +95,16 @@ impl Hints {
         self.added.iter().any(|it| it.is_in_some_unit(value) && !is_successor(it))
     }
 
+    /// Whether one of the change's numbers went up or down by this much.
+    pub fn moved_by(&self, value: &Value) -> bool {
+        self.replaced.iter().any(|pair| match pair {
+            (Constant::Number(was), Constant::Number(now)) => {
+                Constant::Number((now - was).abs()).is(value)
+            }
+            _ => false,
+        })
+    }
+
     /// Whether the change is in view at all.
     pub fn is_known(&self) -> bool {
         self.is_known

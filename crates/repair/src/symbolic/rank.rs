@@ -61,6 +61,8 @@ impl Ranking<'_, '_> {
         match &self.unknowns[id] {
             unknown if !unknown.is_new_term() => self.hints.pointing(old, new, unknown.variable()),
             _ if self.hints.brought(new) => Pointing::ByValue,
+            // In a longer formula it is more likely a fit.
+            unknown if unknown.node.is_variable() && self.hints.moved_by(new) => Pointing::ByValue,
             _ => Pointing::Away,
         }
     }
