@@ -152,15 +152,17 @@ impl Court<'_> {
             )
         };
         let may_be_new_behaviour = !is_guess && current.passing.is_empty();
-        let is_cheaper = self.total(task, option, &showing)
-            < self.total(task, chosen, current) - CLOSE_CALL / 4.0;
+        let gain = self.total(task, chosen, current) - self.total(task, option, &showing);
+        let is_cheaper = gain > CLOSE_CALL / 4.0;
         let is_further = showing.passing.len() > current.passing.len()
             || showing.broken_sites < current.broken_sites;
         let is_better = match merit(&showing).cmp(&merit(current)) {
             std::cmp::Ordering::Equal => is_cheaper && !may_be_new_behaviour,
             // A longer chain of calls also makes a longer run.
             order if !is_further && showing.passing.len() == current.passing.len() => {
-                order.is_gt() && showing.intent > current.intent
+                // Once tests pass, how far the others get is no reason to pay more.
+                let is_affordable = showing.passing.is_empty() || gain > -CLOSE_CALL;
+                order.is_gt() && showing.intent > current.intent && is_affordable
             }
             order => order.is_gt(),
         };
