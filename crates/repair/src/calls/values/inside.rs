@@ -31,7 +31,9 @@ impl Problem<'_> {
         }
         let offer = |used: &(Place, Term)| {
             let (is_own, is_in_place) = (own.contains(used), places.contains(&used.0));
-            let value = diff.new_term(&self.resolved(&used.1))?.typed_as(wanted);
+            let value = diff.new_term(&self.resolved(&used.1))?;
+            // A flag that was passed on has its type already, so this 1 is a number.
+            let value = if wanted.name() == "boolean" { value } else { value.typed_as(wanted) };
             let is_whole = value.is_closed() || (is_own && is_in_place && value.slot().is_none());
             let known = value.type_in(self.api());
             let fits = if wanted.is_plain() {
@@ -137,5 +139,6 @@ fn uses(steps: &[Term]) -> Vec<(Place, Term)> {
             step.operands().iter().enumerate().map(|(position, it)| (place(position), it.clone())),
         )
     };
-    steps.iter().flat_map(of_step).collect()
+    // That two flags are both negated somewhere does not make them the same.
+    steps.iter().filter(|step| !matches!(step, Term::Operator("!", _))).flat_map(of_step).collect()
 }
