@@ -21,12 +21,17 @@ impl<'a> Pen<'a> {
         for position in positions {
             let (argument, parameter) =
                 (argument_at(call, *position)?, old.parameters.get(*position)?);
-            diff.old.infer(&parameter.declared, &argument.static_type(), &mut bindings);
-            let known =
-                Some(parameter.declared.substituted(&bindings)).filter(|it| !it.has_variable());
-            let name = self
-                .writer(call)
-                .type_name(&diff.new_type(&known.unwrap_or(Type::named(&parameter.erased))));
+            let erased = Type::named(&parameter.erased);
+            // Of variable arguments it is the first that is cast, to the type of an item.
+            let is_item = old.is_varargs()
+                && position + 1 == old.parameters.len()
+                && (call.arguments().len() > old.parameters.len()
+                    || !diff.old.fits(&argument.static_type(), &erased));
+            let own = |whole: &Type| whole.element().filter(|_| is_item).unwrap_or(whole).clone();
+            let (declared, erased) = (own(&parameter.declared), own(&erased));
+            diff.old.infer(&declared, &argument.static_type(), &mut bindings);
+            let known = Some(declared.substituted(&bindings)).filter(|it| !it.has_variable());
+            let name = self.writer(call).type_name(&diff.new_type(&known.unwrap_or(erased)));
             let is_function = argument.is("LAMBDA_EXPRESSION") || argument.is("MEMBER_REFERENCE");
             let value =
                 placed(argument, if is_function { Position::Value } else { Position::Operand });
