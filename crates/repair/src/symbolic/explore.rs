@@ -4,6 +4,7 @@
 use std::collections::BTreeSet;
 use std::time::Instant;
 
+use mendel_java::value::Value;
 use mendel_jvm::Verdict;
 use mendel_symbolic::run::Site;
 
@@ -65,7 +66,7 @@ impl Explorer<'_, '_> {
             let Some(mut traced) = self.tracer.run(&solution)? else { continue };
             match self.judge(&first, &traced, course, &solution) {
                 Trial::Past(reach)
-                    if loosens_nothing(&traced, &solution)
+                    if (self.follows_texts(&solution) || loosens_nothing(&traced, &solution))
                         && keeps_inputs(&traced, &solution, suggester.freedom) =>
                 {
                     if reach.passes {
@@ -78,6 +79,14 @@ impl Explorer<'_, '_> {
             }
         }
         Ok(found)
+    }
+
+    /// Whether it only gives texts the very edits that main code got. A shorter text would pass a
+    /// check of a part too, but these cannot be a bound that was moved.
+    fn follows_texts(&self, solution: &Solution) -> bool {
+        let is_text = |value: &Value| value.as_string().is_some_and(|text| !text.0.is_empty());
+        solution.changes.values().all(|(_, new)| is_text(new))
+            && !self.ranking.rank(solution).is_not_dictated
     }
 
     fn judge(
