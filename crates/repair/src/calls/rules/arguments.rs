@@ -16,6 +16,7 @@ use crate::calls::problem::{Input, Problem, UNRELATED, argument_at};
 pub const DROPPED: f64 = 0.6;
 /// The cost of two arguments changing places when no name says so.
 const SWAPPED: f64 = 0.15;
+const READ_BACK: f64 = 0.2;
 const WIDTH: usize = 24;
 const MOST_CALLS: usize = 12;
 
@@ -142,6 +143,9 @@ impl Problem<'_> {
                 false => built.clone().noting(format!("passes {}", built.term)),
             }
         }));
+        if !wanted.is_plain() {
+            prefer_parts(&mut values);
+        }
         values.extend(self.added_values(wanted, new, position));
         values
     }
@@ -192,6 +196,16 @@ impl Problem<'_> {
                 .then(|| Offer::new(term, cost, Footing::Clear))
         };
         parts.filter_map(offer).collect()
+    }
+}
+
+/// An object that the test put into a wrapper is better passed itself than read back out.
+fn prefer_parts(values: &mut [Offer]) {
+    let is_part = |it: &Offer| matches!(it.term.slot(), Some(Slot::PartOf { .. }));
+    let wrappers =
+        Vec::from_iter(values.iter().filter(|it| is_part(it)).map(|it| it.term.consumed()));
+    for value in values.iter_mut().filter(|it| !is_part(it)) {
+        value.cost += if wrappers.contains(&value.term.consumed()) { READ_BACK } else { 0.0 };
     }
 }
 

@@ -90,7 +90,7 @@ impl Problem<'_> {
             (producer.erased_result() != goal.name(), 0.1),
             (producer.owner != producer.erased_result() && !is_builder && !is_at_hand, 0.1),
             (!is_used, 0.1),
-            (self.has_factory(producer), 0.3),
+            (self.has_factory(producer), 0.4),
         ];
         let surcharge: f64 =
             surcharges.iter().filter(|(applies, _)| *applies).map(|(_, cost)| cost).sum();
