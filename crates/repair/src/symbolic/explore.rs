@@ -81,12 +81,14 @@ impl Explorer<'_, '_> {
         Ok(found)
     }
 
-    /// Whether it only gives texts the very edits that main code got. A shorter text would pass a
-    /// check of a part too, but these cannot be a bound that was moved.
+    /// Whether it only gives texts the very edits that main code got, and cuts none short. Nothing
+    /// holds a text in place in a check of a part, but these edits cannot loosen that check.
     fn follows_texts(&self, solution: &Solution) -> bool {
-        let is_text = |value: &Value| value.as_string().is_some_and(|text| !text.0.is_empty());
-        solution.changes.values().all(|(_, new)| is_text(new))
-            && !self.ranking.rank(solution).is_not_dictated
+        let is_other_text = |(old, new): &(Value, Value)| {
+            let texts = old.as_string().zip(new.as_string());
+            texts.is_some_and(|(old, new)| !old.to_string().contains(&new.to_string()))
+        };
+        solution.changes.values().all(is_other_text) && !self.ranking.rank(solution).is_not_dictated
     }
 
     fn judge(
