@@ -5,10 +5,9 @@
 
 mod common;
 
-use std::process::Command;
-use std::{env, fs};
+use std::fs;
 
-use common::{commit, git};
+use common::{bench, commit, git};
 
 const OLD_SHOP: &str = r#"
     public static int price(int count) { return 2 * count; }
@@ -63,18 +62,8 @@ fn a_range_is_replayed_and_each_repair_is_judged_by_the_maintainers() {
         || ["count-objects", "show-ref", "reflog", "status"].map(|it| git(&repository, &[it]));
     let before = state();
 
-    let output = Command::new(env!("CARGO_BIN_EXE_xtask"))
-        .args(["bench", "repair"])
-        .arg(&repository)
-        .args(["HEAD~2..HEAD", "--dir", "core", "--show", "--rows"])
-        .arg(&rows)
-        .arg("--classpath")
-        .arg(env::join_paths(mendel_testkit::classpath(&["junit:junit:4.13.2"])).unwrap())
-        .output()
-        .unwrap();
-
-    let report = String::from_utf8_lossy(&output.stdout);
-    assert!(output.status.success(), "{report}{}", String::from_utf8_lossy(&output.stderr));
+    let report =
+        bench("repair", &repository, &["HEAD~2..HEAD", "--show", "--rows", rows.to_str().unwrap()]);
     let rows = fs::read_to_string(rows).unwrap();
     let verdicts = rows.lines().map(|row| row.split('\t').collect::<Vec<_>>()[2..8].join(" "));
     let expected = [

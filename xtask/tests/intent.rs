@@ -4,10 +4,7 @@
 
 mod common;
 
-use std::env;
-use std::process::Command;
-
-use common::{commit, git};
+use common::{bench, commit, git};
 
 const BEFORE: &str = "
     static int price(int count) { return count > 10 ? count : 2 * count; }
@@ -33,16 +30,7 @@ fn tests_that_run_changed_code_are_matched_without_their_names() {
     let rewritten = "rewritten() { assertEquals(90, Shop.price(90)); }\n@Test public void heir()";
     commit(&repository, AFTER, &TESTS.replace("rewritten()", rewritten));
 
-    let output = Command::new(env!("CARGO_BIN_EXE_xtask"))
-        .args(["bench", "intent"])
-        .arg(&repository)
-        .args(["HEAD~1", "HEAD", "--show", "--dir", "core", "--classpath"])
-        .arg(env::join_paths(mendel_testkit::classpath(&["junit:junit:4.13.2"])).unwrap())
-        .output()
-        .unwrap();
-
-    let report = String::from_utf8_lossy(&output.stdout);
-    assert!(output.status.success(), "{report}{}", String::from_utf8_lossy(&output.stderr));
+    let report = bench("intent", &repository, &["HEAD~1", "HEAD", "--show"]);
     for expected in [
         "All signals: 1 of 4 unique (25.0%), 2 tied, 1 unmatched",
         "ShopTest#many ties with ShopTest#twin",

@@ -4,10 +4,9 @@
 
 mod common;
 
-use std::process::Command;
-use std::{env, fs};
+use std::fs;
 
-use common::{commit, git};
+use common::{bench, commit, git};
 
 const SHOP: &str = r#"
     public static int price(int count) { return 2 * count; }
@@ -35,18 +34,7 @@ fn only_expected_literals_are_spoiled_and_each_is_graded() {
     git(folder.path(), &["init", "--quiet", "shop"]);
     commit(&repository, SHOP, TESTS);
 
-    let output = Command::new(env!("CARGO_BIN_EXE_xtask"))
-        .args(["bench", "literals"])
-        .arg(&repository)
-        .args(["--dir", "core", "--rows"])
-        .arg(&rows)
-        .arg("--classpath")
-        .arg(env::join_paths(mendel_testkit::classpath(&["junit:junit:4.13.2"])).unwrap())
-        .output()
-        .unwrap();
-
-    let report = String::from_utf8_lossy(&output.stdout);
-    assert!(output.status.success(), "{report}{}", String::from_utf8_lossy(&output.stderr));
+    let report = bench("literals", &repository, &["--rows", rows.to_str().unwrap()]);
     let rows = fs::read_to_string(rows).unwrap();
     let grades = rows.lines().map(|row| {
         let fields: Vec<&str> = row.split('\t').collect();

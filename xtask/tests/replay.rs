@@ -4,10 +4,7 @@
 
 mod common;
 
-use std::env;
-use std::process::Command;
-
-use common::{commit, git};
+use common::{bench, commit, git};
 
 const SHOP: &str = r#"
     static int price(int count) { return count > 10 ? count : 2 * count; }
@@ -24,16 +21,7 @@ fn the_share_of_symbolic_branches_and_the_call_that_loses_the_rest_are_reported(
     git(folder.path(), &["init", "--quiet", "shop"]);
     commit(&repository, SHOP, TESTS);
 
-    let output = Command::new(env!("CARGO_BIN_EXE_xtask"))
-        .args(["bench", "replay"])
-        .arg(&repository)
-        .args(["--dir", "core", "--classpath"])
-        .arg(env::join_paths(mendel_testkit::classpath(&["junit:junit:4.13.2"])).unwrap())
-        .output()
-        .unwrap();
-
-    let report = String::from_utf8_lossy(&output.stdout);
-    assert!(output.status.success(), "{report}{}", String::from_utf8_lossy(&output.stderr));
+    let report = bench("replay", &repository, &[]);
     for expected in [
         "Tests: 2, of which 0 are cut",
         "Mismatches: 0",

@@ -18,8 +18,7 @@ use super::{Arguments, maven};
 
 pub fn run(arguments: &Arguments) -> Result<()> {
     if arguments.verbose {
-        let log = tracing_subscriber::fmt().with_max_level(tracing::Level::DEBUG);
-        log.with_timer(tracing_subscriber::fmt::time::uptime()).with_writer(io::stderr).init();
+        crate::bench::log::start();
     }
     let pairs = pairs(arguments)?;
     ensure!(!pairs.is_empty(), "no commit in that range changes both main code and existing tests");

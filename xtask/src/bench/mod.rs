@@ -9,6 +9,7 @@ mod history;
 pub mod intent;
 mod layout;
 pub mod literals;
+mod log;
 mod maven;
 mod observe;
 mod replay;

@@ -1,8 +1,8 @@
 //! Small git repositories for the benchmarks to run on.
 
-use std::fs;
 use std::path::Path;
 use std::process::Command;
+use std::{env, fs};
 
 pub fn git(repository: &Path, arguments: &[&str]) -> String {
     let identity = ["-c", "user.name=T", "-c", "user.email=t@example.invalid"];
@@ -28,4 +28,19 @@ pub fn commit(repository: &Path, shop: &str, tests: &str) {
     }
     git(repository, &["add", "."]);
     git(repository, &["commit", "--quiet", "--no-gpg-sign", "-m", "Change"]);
+}
+
+/// Runs a benchmark on the project that `commit` wrote, and returns its report.
+pub fn bench(name: &str, repository: &Path, arguments: &[&str]) -> String {
+    let output = Command::new(env!("CARGO_BIN_EXE_xtask"))
+        .args(["bench", name])
+        .arg(repository)
+        .args(arguments)
+        .args(["--dir", "core", "--classpath"])
+        .arg(env::join_paths(mendel_testkit::classpath(&["junit:junit:4.13.2"])).unwrap())
+        .output()
+        .unwrap();
+    let report = String::from_utf8_lossy(&output.stdout).into_owned();
+    assert!(output.status.success(), "{report}{}", String::from_utf8_lossy(&output.stderr));
+    report
 }

@@ -26,8 +26,7 @@ struct Bench {
 
 pub fn run(arguments: &Arguments) -> Result<()> {
     if arguments.verbose {
-        let log = tracing_subscriber::fmt().with_max_level(tracing::Level::DEBUG);
-        log.with_timer(tracing_subscriber::fmt::time::uptime()).with_writer(io::stderr).init();
+        crate::bench::log::start();
     }
     let temporary = tempfile::tempdir()?;
     let folder = std::path::absolute(arguments.scratch.as_deref().unwrap_or(temporary.path()))?;
