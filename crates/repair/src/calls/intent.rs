@@ -7,7 +7,7 @@ use std::time::Duration;
 use mendel_java::api::similarity::of_bags;
 use mendel_java::api::{Api, ApiDiff, Vocabulary, vocabulary};
 use mendel_java::value::Value;
-use mendel_jvm::TestResult;
+use mendel_jvm::{TestResult, Verdict};
 use mendel_symbolic::intent::{Intent, Signals};
 
 use crate::lab::failure_of;
@@ -57,6 +57,11 @@ pub fn of_code(diff: &ApiDiff, old: &Run, new: &Run) -> f64 {
     0.65 * share(&was, &now) + 0.15 * share(&now, &was) + 0.2 * values
 }
 
+/// Whether some invocation of a test ran, and none went wrong.
+pub fn passes(results: &[TestResult]) -> bool {
+    results.iter().any(|it| it.verdict == Verdict::Passed) && failure_of(results).is_none()
+}
+
 impl Run {
     /// From all invocations of one test, on the build that `api` describes.
     pub fn of(api: &Api, results: &[TestResult]) -> Self {
@@ -95,9 +100,8 @@ impl Run {
             arguments.filter(is_plain).filter_map(|it| Some(it.to_text()?.to_string())).collect();
         values.sort();
         values.dedup();
-        let has_passed = results.iter().any(|result| result.verdict == mendel_jvm::Verdict::Passed);
         Self {
-            passed: has_passed && failure_of(results).is_none(),
+            passed: passes(results),
             executed,
             values,
             length: log().count(),

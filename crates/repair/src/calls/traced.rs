@@ -2,12 +2,12 @@
 
 use std::cell::OnceCell;
 
-use mendel_jvm::Verdict;
 use mendel_symbolic::intent::{Intent, Reader};
 
+use super::intent::passes;
 use super::trial::{Witness, time_limit};
 use crate::error::Result;
-use crate::lab::{Version, failure_of};
+use crate::lab::Version;
 
 /// A witness's intent on the old code. It is `None` if the test does not pass with a trace.
 pub type OldIntent = OnceCell<Option<Intent>>;
@@ -41,10 +41,8 @@ fn read(
     let results = version.run_all_traced(&selectors, limit)?;
     let reader = Reader::new(&version.traceable()?.program);
     let intent = |witness: &&Witness| {
-        let own = Vec::from_iter(results.iter().filter(|it| it.id == witness.subject.id).cloned());
-        let passes =
-            failure_of(&own).is_none() && own.iter().any(|it| it.verdict == Verdict::Passed);
-        passes.then(|| {
+        let own = witness.results_among(&results);
+        passes(&own).then(|| {
             let mut intent = blank(witness);
             own.iter().for_each(|it| reader.read(&it.recording.trace, &mut intent));
             intent

@@ -7,6 +7,7 @@ use std::time::Duration;
 use mendel_java::api::Api;
 use mendel_java::patch::Patch;
 use mendel_java::syntax::Node;
+use mendel_jvm::TestResult;
 
 use super::change::Change;
 use super::fix::Fix;
@@ -44,6 +45,12 @@ pub struct Witness<'a> {
     /// On the old code, if it passes there.
     pub old: Option<Run>,
     pub intent: OldIntent,
+}
+
+impl Witness<'_> {
+    pub fn results_among(&self, all: &[TestResult]) -> Vec<TestResult> {
+        all.iter().filter(|it| it.id == self.subject.id).cloned().collect()
+    }
 }
 
 /// What one trial showed about one task.
@@ -154,10 +161,7 @@ pub fn observe(version: &Version, api: &Api, witnesses: &[&Witness]) -> Result<V
         Some(limit) if !selectors.is_empty() => version.run_observed(&selectors, &files, limit)?,
         _ => Vec::new(),
     };
-    let own = |witness: &&Witness| {
-        Vec::from_iter(results.iter().filter(|it| it.id == witness.subject.id).cloned())
-    };
-    Ok(witnesses.iter().map(|witness| Run::of(api, &own(witness))).collect())
+    Ok(witnesses.iter().map(|it| Run::of(api, &it.results_among(&results))).collect())
 }
 
 /// For a run of these witnesses, if there are any.

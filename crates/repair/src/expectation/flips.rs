@@ -6,7 +6,6 @@ use mendel_java::edit::Edit;
 use mendel_java::syntax::Node;
 use mendel_java::value::Value;
 
-use super::hollow::is_comparison;
 use super::operands::Failed;
 use crate::proposal::{Proposal, intent};
 
@@ -65,10 +64,8 @@ pub fn is_plain_answer(condition: Node, wanted: bool) -> bool {
     match condition.kind() {
         "EQUAL_TO" | "NOT_EQUAL_TO" => condition.is("EQUAL_TO") != wanted,
         "METHOD_INVOCATION" if wanted => {
-            let is_of_jdk =
-                condition.symbol().is_some_and(|method| method.class.starts_with("java."));
             let is_bare = condition.child("arguments").is_none() && !has_arithmetic(condition);
-            is_bare || (!is_of_jdk && condition.name() != "equals")
+            is_bare || (!is_of_jdk(condition) && condition.name() != "equals")
         }
         "METHOD_INVOCATION" | "IDENTIFIER" | "MEMBER_SELECT" | "ARRAY_ACCESS" => true,
         "INSTANCE_OF" | "CONDITIONAL_AND" => !wanted,
@@ -93,6 +90,14 @@ fn checks_a_sign(comparison: Node) -> bool {
     let sides = ["leftOperand", "rightOperand"].map(|role| comparison.child(role).map(Node::bare));
     let is_zero = |side: &Node| side.literal().and_then(Value::as_float) == Some(0.0);
     sides.iter().flatten().any(is_zero) && !sides.into_iter().flatten().any(is_comparison)
+}
+
+pub fn is_comparison(node: Node) -> bool {
+    node.is_call() && matches!(node.name(), "compare" | "compareTo" | "compareToIgnoreCase")
+}
+
+pub fn is_of_jdk(node: Node) -> bool {
+    node.is_call() && node.symbol().is_some_and(|method| method.class.starts_with("java."))
 }
 
 fn flipped_operator(comparison: Node) -> Option<Edit> {

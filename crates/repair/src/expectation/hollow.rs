@@ -6,7 +6,7 @@ use mendel_java::lexer::{self, TokenKind};
 use mendel_java::syntax::Node;
 use mendel_java::value::Value;
 
-use super::flips::is_plain_answer;
+use super::flips::{is_comparison, is_of_jdk, is_plain_answer};
 use crate::lab::Version;
 use crate::proposal::{Proposal, intent};
 
@@ -57,10 +57,6 @@ pub fn is_verdict<'a>(table: &'a Table, literal: Node<'a>) -> bool {
     }
 }
 
-pub fn is_comparison(node: Node) -> bool {
-    node.is_call() && matches!(node.name(), "compare" | "compareTo" | "compareToIgnoreCase")
-}
-
 /// What the literal is compared with, by `==` or by an assertion.
 fn judged<'a>(table: &'a Table, literal: Node<'a>) -> Option<Node<'a>> {
     let parent = literal.parent()?;
@@ -70,8 +66,4 @@ fn judged<'a>(table: &'a Table, literal: Node<'a>) -> Option<Node<'a>> {
     };
     let other = sides.into_iter().flatten().find(|side| *side != literal);
     other.filter(|_| sides.contains(&Some(literal))).map(Node::bare)
-}
-
-fn is_of_jdk(node: Node) -> bool {
-    node.is_call() && node.symbol().is_some_and(|method| method.class.starts_with("java."))
 }
