@@ -13,9 +13,9 @@ pub const MOST_NODES: usize = 32;
 pub const MOST_CHILDREN: usize = 4;
 const BUCKETS: usize = 64;
 
-#[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord)]
+#[derive(Clone, Debug)]
 pub struct Clause {
-    /// Of the whole tree. Clauses are ordered by it.
+    /// Of the whole tree.
     pub hash: Label,
     /// Level by level, so that siblings are neighbours.
     nodes: Box<[TreeNode]>,
@@ -23,7 +23,7 @@ pub struct Clause {
     vector: [u8; BUCKETS],
 }
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
+#[derive(Clone, Copy, Debug, Hash)]
 struct TreeNode {
     label: u32,
     first_child: u8,

@@ -58,12 +58,14 @@ impl Machine<'_> {
         self.push(input)
     }
 
-    /// The result of `new`, or a `null`. Only the reference varies, so what is read through it depends on no
-    /// more than before.
+    /// The result of `new`, or a `null`. Only the reference varies, so what is read through it
+    /// depends on no more than before.
     pub fn own_reference(&mut self, object: Shadow) -> Shadow {
-        let is_input = self.options.objects && self.is_in(Origin::Test) && !self.is_hidden();
-        let has_content = self.memory.heap.value(object.concrete).is_some();
-        let Some(site) = self.site().filter(|_| is_input && !has_content) else { return object };
+        let is_input = self.options.objects
+            && self.is_in(Origin::Test)
+            && !self.is_hidden()
+            && self.memory.heap.value(object.concrete).is_none();
+        let Some(site) = is_input.then(|| self.site()).flatten() else { return object };
         let input = self.input(InputSource::Object(site), "Ljava/lang/Object;", object.concrete);
         input.with_deps(object.deps)
     }
