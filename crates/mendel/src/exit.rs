@@ -89,9 +89,7 @@ fn repair_exit(error: &RepairError) -> Exit {
         RepairError::Jvm(error) => jvm_exit(error),
         RepairError::Base(cause) => repair_exit(cause),
         RepairError::NoSuchTest { .. } | RepairError::NoSuchLiteral { .. } => Exit::Usage,
-        RepairError::NoTests { .. }
-        | RepairError::TestsDoNotCompile { .. }
-        | RepairError::Io(_) => Exit::Project,
+        RepairError::NoTests { .. } | RepairError::Suite(_) => Exit::Project,
         RepairError::Patch(_) => Exit::Fault,
         RepairError::Cancelled => Exit::Interrupted,
     }

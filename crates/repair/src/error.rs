@@ -6,6 +6,7 @@ use std::path::PathBuf;
 use mendel_java::patch::PatchError;
 use mendel_jvm::JvmError;
 use mendel_project::ProjectError;
+use mendel_suite::SuiteError;
 
 pub type Result<T, E = RepairError> = std::result::Result<T, E>;
 
@@ -15,10 +16,8 @@ pub enum RepairError {
     Project(#[from] ProjectError),
     #[error(transparent)]
     Jvm(#[from] JvmError),
-    #[error(
-        "cannot use Mendel's cache: {0}\nCheck that its folder is writable and the disk is not full, or set MENDEL_CACHE to another folder."
-    )]
-    Io(#[from] io::Error),
+    #[error(transparent)]
+    Suite(SuiteError),
     #[error("no JUnit tests were found in {}\nMendel looks where the build does. Without a build file, name the tests' folder with --test-src and put JUnit on --classpath.", .root.display())]
     NoTests { root: PathBuf },
     #[error(
@@ -29,16 +28,28 @@ pub enum RepairError {
         "no test has a literal at {pointer}\nName a test's .java file, and a line with a number, string, character or boolean."
     )]
     NoSuchLiteral { pointer: String },
-    #[error(
-        "the tests of {module} cannot be compiled: {error}\nCheck that the project's own build gets as far as compiling them."
-    )]
-    TestsDoNotCompile { module: String, error: String },
     #[error("the base cannot be built; name one that can with --base\n{0}")]
     Base(Box<RepairError>),
     #[error(transparent)]
     Patch(#[from] PatchError),
     #[error("interrupted")]
     Cancelled,
+}
+
+impl From<SuiteError> for RepairError {
+    fn from(error: SuiteError) -> Self {
+        match error {
+            SuiteError::Jvm(error) => Self::Jvm(error),
+            SuiteError::Patch(error) => Self::Patch(error),
+            other => Self::Suite(other),
+        }
+    }
+}
+
+impl From<io::Error> for RepairError {
+    fn from(error: io::Error) -> Self {
+        Self::Suite(error.into())
+    }
 }
 
 impl RepairError {

@@ -63,7 +63,7 @@ fn run(job: &Job) -> Result<Repairs> {
     job.progress.stage("Reading the build");
     let build = job.project.new_side(job.cancel)?;
     job.progress.stage("Compiling");
-    let new = Side::build(job, build)?;
+    let new = Side::build(job.workers, build)?;
     job.options.literals.iter().try_for_each(|literal| literal.check(job.project.root(), &new))?;
     let filter = Filter::new(&job.options.tests);
     let mut repairs = Repairs::default();

@@ -31,7 +31,7 @@ pub fn repair(
     let of_module =
         if new.build.modules.len() > 1 { format!(" of {}", module.name) } else { String::new() };
     let spec = RunnerSpec { run: module.test_run.clone(), reloaded: Vec::new() };
-    let lab = Lab::new(job, new, module, Lab::read_tests(new, module)?);
+    let lab = Lab::new(job, new, module, new.read_tests(module)?);
     let version = Version::compile(&lab, Patch::default())?;
     version.install()?;
     if module.test_run.skipped {
@@ -111,16 +111,8 @@ fn old_labs<'a>(
     old: &'a Side,
     changed: &[std::path::PathBuf],
 ) -> Result<(Option<Lab<'a>>, Option<Lab<'a>>)> {
-    let same_place =
-        |module: &&Module| old.relative(&module.dir) == lab.side.relative(&lab.module.dir);
-    let modules = || old.build.modules.iter();
-    let Some(module) = modules()
-        .find(same_place)
-        .or_else(|| modules().find(|module| module.name == lab.module.name))
-    else {
-        return Ok((None, None));
-    };
-    let base = Lab::new(lab.job, old, module, Lab::read_tests(old, module)?);
+    let Some(module) = old.counterpart(lab.side, lab.module) else { return Ok((None, None)) };
+    let base = Lab::new(lab.job, old, module, old.read_tests(module)?);
     let source_roots = lab.module.test.iter().flat_map(|tests| &tests.source_roots);
     let folders: Vec<_> =
         source_roots.chain(lab.module.test_resources.iter().map(|folder| &folder.source)).collect();

@@ -45,14 +45,14 @@ fn build(job: &Job, new: &Side) -> Result<Side> {
         .project
         .old_side(&new.build, job.cancel)
         .map_err(RepairError::from)
-        .and_then(|build| Side::build(job, build));
+        .and_then(|build| Ok(Side::build(job.workers, build)?));
     let side = built.map_err(|error| match error.is_cancellation() {
         true => error,
         false => RepairError::Base(Box::new(error)),
     })?;
     // Other modules' tests may use these, and the triage then finds them in the cache.
     for module in &side.build.modules {
-        let lab = Lab::new(job, &side, module, Lab::read_tests(&side, module)?);
+        let lab = Lab::new(job, &side, module, side.read_tests(module)?);
         Version::compile(&lab, Default::default())?.install()?;
     }
     Ok(side)

@@ -1,7 +1,5 @@
 //! What a repair run found: plain data for reports and for applying.
 
-use std::path::PathBuf;
-
 use mendel_java::patch::{FileUpdate, Patch, Sources};
 use mendel_java::recording::Frame;
 use serde::Serialize;
@@ -60,12 +58,7 @@ pub enum Outcome {
     Unrepaired,
 }
 
-/// A line of a file, relative to the project's root.
-#[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
-pub struct Place {
-    pub file: PathBuf,
-    pub line: u32,
-}
+pub use mendel_suite::Place;
 
 #[derive(Clone, Debug)]
 pub struct StackLine {

@@ -47,7 +47,7 @@ pub struct Searched {
 
 /// One trial for each group, in their order.
 pub fn try_groups(job: &Job, request: &Request) -> Result<Vec<Trial>> {
-    let side = Side::build(job, job.project.new_side(job.cancel)?)?;
+    let side = Side::build(job.workers, job.project.new_side(job.cancel)?)?;
     let mut trials = Vec::new();
     for module in side.build.modules.iter().filter(|module| module.test.is_some()) {
         let is_asked_for = module.name == request.module;
@@ -58,7 +58,7 @@ pub fn try_groups(job: &Job, request: &Request) -> Result<Vec<Trial>> {
         if !is_asked_for && !is_shared {
             continue;
         }
-        let mut lab = Lab::new(job, &side, module, Lab::read_tests(&side, module)?);
+        let mut lab = Lab::new(job, &side, module, side.read_tests(module)?);
         if !is_shared {
             lab = Lab::new(job, &side, module, sources_around(&lab, request.groups));
         }

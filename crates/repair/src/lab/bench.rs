@@ -13,9 +13,9 @@ use mendel_java::patch::{Sources, is_java};
 use mendel_java::source::SourceText;
 use mendel_jvm::Runner;
 use mendel_project::Module;
+use mendel_suite::Side;
 use walkdir::WalkDir;
 
-use super::side::Side;
 use super::trace::TracedLab;
 use crate::error::Result;
 use crate::job::Job;
@@ -52,17 +52,6 @@ impl<'a> Lab<'a> {
             traced: OnceCell::new(),
             mentions: OnceCell::new(),
         }
-    }
-
-    pub fn read_tests(side: &Side, module: &Module) -> Result<Sources> {
-        let mut sources = Sources::default();
-        for path in module.test.iter().flat_map(|compilation| &compilation.sources) {
-            sources.insert(
-                side.relative(path).into(),
-                SourceText::decode(&fs::read(path)?, &module.encoding),
-            );
-        }
-        Ok(sources)
     }
 
     pub fn table(&self) -> &'a Table {

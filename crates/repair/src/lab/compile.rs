@@ -2,28 +2,22 @@
 
 use std::collections::{BTreeMap, BTreeSet};
 use std::path::{Path, PathBuf};
-use std::sync::Arc;
 
 use mendel_java::patch::{Patch, is_java};
 use mendel_java::syntax::Unit;
-use mendel_jvm::{CompileRequest, Compiled, Source};
+use mendel_jvm::CompileRequest;
+use mendel_suite::{Remainder, TestCompiler, Texts, patched};
 
 use super::bench::Lab;
-use super::cuts::{Stub, cut_out};
 use super::run::Subject;
 use super::version::Version;
-use crate::error::{RepairError, Result};
-
-pub(super) type Texts = BTreeMap<PathBuf, Arc<str>>;
+use crate::error::Result;
 
 impl<'a> Version<'a> {
     /// Compiles all the lab's tests with `patch`, cutting out members until the rest compiles.
     pub fn compile(lab: &'a Lab<'a>, patch: Patch) -> Result<Self> {
-        let compile = |texts: &Texts| {
-            let request = CompileRequest { trees_of_errors: true, ..lab.request(texts, &[])? };
-            Ok(lab.job.workers.compile_cached(&request, &lab.side.build.root)?)
-        };
-        Self::cutting(lab, patch, |_| true, compile)
+        let remainder = lab.compiler().cached(&lab.sources.borrow(), patch, &[])?;
+        Self::of(lab, remainder)
     }
 
     /// A draft of these files alone, in which `patch` takes the place of this version's own.
@@ -35,45 +29,20 @@ impl<'a> Version<'a> {
             let request = CompileRequest {
                 trees_of_errors: true,
                 output: Some(folder.clone()),
-                ..self.lab.request(texts, &[&self.folder])?
+                ..self.lab.compiler().request(texts, &[&self.folder])?
             };
             let compiled = self.lab.job.workers.compile(&request)?;
             Ok(if compiled.errors.is_empty() { Ok(folder.clone()) } else { Err(compiled) })
         };
-        let version = Self::cutting(self.lab, patch, |file| files.contains(file), compile)?;
-        Ok(version.into_draft_of(self, scratch))
+        let (sources, is_wanted) = (self.lab.sources.borrow(), |file: &Path| files.contains(file));
+        let remainder = self.lab.compiler().cutting(&sources, patch, is_wanted, compile)?;
+        Ok(Self::of(self.lab, remainder)?.into_draft_of(self, scratch))
     }
 
-    fn cutting(
-        lab: &'a Lab<'a>,
-        mut patch: Patch,
-        is_wanted: impl Fn(&Path) -> bool,
-        compile: impl Fn(&Texts) -> Result<Result<PathBuf, Compiled>>,
-    ) -> Result<Self> {
-        let mut stubs: Vec<Stub> = Vec::new();
-        loop {
-            let mut texts = lab.texts(&patch);
-            texts.retain(|path, _| is_wanted(path));
-            let failed = match compile(&texts)? {
-                Ok(folder) => {
-                    let mut version = Version::new(lab, patch, texts, folder)?;
-                    version.stubs = stubs;
-                    return Ok(version);
-                }
-                Err(failed) => failed,
-            };
-            let errors = failed.errors;
-            let units = lab.units_of(&texts, failed.trees);
-            let cuts = cut_out(lab, &patch, &texts, &units, &errors, &mut stubs)?;
-            if cuts.is_empty() {
-                let error = errors.first().map(|error| error.message.clone()).unwrap_or_default();
-                return Err(RepairError::TestsDoNotCompile {
-                    module: lab.module.name.clone(),
-                    error,
-                });
-            }
-            patch = patch.then(&lab.sources.borrow(), &cuts)?;
-        }
+    fn of(lab: &'a Lab<'a>, remainder: Remainder) -> Result<Self> {
+        let mut version = Version::new(lab, remainder.patch, remainder.texts, remainder.folder)?;
+        version.stubs = remainder.stubs;
+        Ok(version)
     }
 
     /// A draft in which `patch`, which includes this version's own, is applied.
@@ -135,7 +104,7 @@ impl<'a> Version<'a> {
         }
         let request = CompileRequest {
             output: Some(folder.clone()),
-            ..lab.request(&compiled, &[&root.folder])?
+            ..lab.compiler().request(&compiled, &[&root.folder])?
         };
         let errors =
             if texts.is_empty() { Vec::new() } else { lab.job.workers.compile(&request)?.errors };
@@ -149,58 +118,18 @@ impl<'a> Version<'a> {
     /// The trees of `texts`, typed against this version and its main code, errors or not.
     pub fn parse(&self, texts: &Texts) -> Result<BTreeMap<PathBuf, Unit>> {
         let folders: Vec<&Path> = self.layers().map(|layer| layer.folder.as_path()).collect();
-        let mut request = self.lab.request(texts, &folders)?;
+        let mut request = self.lab.compiler().request(texts, &folders)?;
         request.trees = request.sources.iter().map(|source| source.path.clone()).collect();
-        Ok(self.lab.units_of(texts, self.lab.job.workers.compile(&request)?.trees))
+        Ok(self.lab.compiler().units_of(texts, self.lab.job.workers.compile(&request)?.trees))
     }
 }
 
 impl Lab<'_> {
-    /// Every Java source with `patch` applied.
+    fn compiler(&self) -> TestCompiler<'_> {
+        TestCompiler { workers: self.job.workers, side: self.side, module: self.module }
+    }
+
     fn texts(&self, patch: &Patch) -> Texts {
-        let sources = self.sources.borrow();
-        let patched = sources.iter().filter(|(path, _)| is_java(path)).map(|(path, source)| {
-            (
-                path.to_path_buf(),
-                patch.file(path).map_or_else(
-                    || source.shared_text(),
-                    |edits| edits.apply(source.text()).into(),
-                ),
-            )
-        });
-        patched.collect()
-    }
-
-    fn request(&self, texts: &Texts, first_on_classpath: &[&Path]) -> Result<CompileRequest> {
-        let source = |(path, text): (&PathBuf, &Arc<str>)| Source {
-            path: self.side.build.root.join(path),
-            text: Arc::clone(text),
-        };
-        let (classpath, options) = match &self.module.test {
-            Some(compilation) => (&compilation.classpath, compilation.options.clone()),
-            None => (&self.module.test_run.classpath, Vec::new()),
-        };
-        // Classes installed earlier would hide that a declaration was cut out.
-        let others = classpath.iter().filter(|entry| **entry != self.module.test_output).cloned();
-        let own = first_on_classpath.iter().map(|folder| folder.to_path_buf());
-        let classpath = own.chain(others).chain([self.job.workers.probe_runtime()?]).collect();
-        Ok(CompileRequest {
-            sources: texts.iter().map(source).collect(),
-            classpath,
-            options,
-            ..CompileRequest::default()
-        })
-    }
-
-    fn units_of(
-        &self,
-        texts: &Texts,
-        trees: std::collections::HashMap<PathBuf, mendel_java::tree::Tree>,
-    ) -> BTreeMap<PathBuf, Unit> {
-        let unit = |(path, tree): (PathBuf, _)| {
-            let path = self.side.relative(&path).to_path_buf();
-            Some((path.clone(), Unit::new(path.clone(), Arc::clone(texts.get(&path)?), tree)?))
-        };
-        trees.into_iter().filter_map(unit).collect()
+        patched(&self.sources.borrow(), patch)
     }
 }

@@ -10,11 +10,10 @@ use mendel_bytecode::{ClassInfo, Probes, Site, instrument};
 use mendel_java::patch::Patch;
 use mendel_java::syntax::Unit;
 use mendel_jvm::{install_classes, uninstall_classes};
+use mendel_suite::{Stub, source_of};
 use tempfile::TempDir;
 
 use super::bench::Lab;
-use super::cuts::Stub;
-use super::side::source_of;
 use super::trace::Traceable;
 use crate::error::Result;
 use crate::probed::{self, ClassBytes, read_classes};

@@ -6,16 +6,15 @@ use std::path::{Path, PathBuf};
 
 use mendel_java::edit::Edit;
 use mendel_java::lexer;
-use mendel_java::patch::Patch;
+use mendel_java::patch::{Patch, Sources};
 use mendel_java::source::line_number;
 use mendel_java::stubs::Cut;
 use mendel_java::syntax::{Node, Unit};
 use mendel_jvm::{CompileError, TestId};
 
-use super::bench::Lab;
-use super::compile::Texts;
+use crate::compiler::{TestCompiler, Texts};
 use crate::error::Result;
-use crate::result::Place;
+use crate::side::Place;
 
 /// Code that was cut out because it does not compile.
 #[derive(Clone, Debug)]
@@ -52,8 +51,9 @@ impl Stub {
 }
 
 /// The edits that remove the code with these errors. Each is noted in `stubs`.
-pub(super) fn cut_out(
-    lab: &Lab,
+pub(crate) fn cut_out(
+    compiler: &TestCompiler,
+    sources: &Sources,
     patch: &Patch,
     texts: &Texts,
     units: &BTreeMap<PathBuf, Unit>,
@@ -62,7 +62,7 @@ pub(super) fn cut_out(
 ) -> Result<Patch> {
     let mut wanted: Vec<(&Path, Range<usize>, Option<Cut>, &CompileError)> = Vec::new();
     for error in errors {
-        let path = error.file.as_deref().map(|file| lab.side.relative(file));
+        let path = error.file.as_deref().map(|file| compiler.side.relative(file));
         let Some((path, text)) = path
             .and_then(|path| texts.get_key_value(path))
             .filter(|(_, text)| !text.trim().is_empty())
@@ -79,11 +79,11 @@ pub(super) fn cut_out(
     let earlier_rounds = stubs.len();
     let mut edits = Vec::new();
     for (path, span, cut, error) in wanted {
-        let number = lab.first_stub_number() + stubs.len() as u32;
+        let number = compiler.first_stub_number() + stubs.len() as u32;
         let original = |span: &Range<usize>| {
             patch.file(path).map_or(span.clone(), |edits| edits.original_span(span))
         };
-        let line = lab.sources.borrow().get(path).map_or(1, |source| {
+        let line = sources.get(path).map_or(1, |source| {
             line_number(source.text(), original(&(error.position..error.position)).start)
         });
         let message = one_line(&error.message);
@@ -118,7 +118,7 @@ pub(super) fn cut_out(
         let removes_declaration = cut.as_ref().is_none_or(Cut::removes_declaration);
         let is_here = |it: &&CompileError| {
             span.contains(&it.position)
-                && it.file.as_deref().is_some_and(|file| lab.side.relative(file) == path)
+                && it.file.as_deref().is_some_and(|file| compiler.side.relative(file) == path)
         };
         let fault = |it: &CompileError| Fault {
             position: original(&(it.position..it.position)).start,
@@ -141,7 +141,7 @@ pub(super) fn cut_out(
     Ok(Patch::new(edits)?)
 }
 
-impl Lab<'_> {
+impl TestCompiler<'_> {
     /// Numbers differ between modules, since one module's tests may run into another's stubs.
     fn first_stub_number(&self) -> u32 {
         const STUBS_A_MODULE: u32 = 1 << 20;

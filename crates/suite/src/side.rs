@@ -1,16 +1,26 @@
 //! One revision with its main code compiled.
 
+use std::fs;
 use std::path::{Path, PathBuf};
 use std::sync::OnceLock;
 
 use mendel_bytecode::ClassInfo;
 use mendel_java::api::Api;
+use mendel_java::patch::Sources;
+use mendel_java::source::SourceText;
 use mendel_java::value_ops::package_of;
-use mendel_project::Build;
+use mendel_jvm::Workers;
+use mendel_jvm::probed::{ClassBytes, read_classes};
+use mendel_project::{Build, Module};
 
 use crate::error::Result;
-use crate::job::Job;
-use crate::probed::{ClassBytes, read_classes};
+
+/// A line of a file, relative to the project's root.
+#[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
+pub struct Place {
+    pub file: PathBuf,
+    pub line: u32,
+}
 
 pub struct Side {
     pub build: Build,
@@ -20,8 +30,8 @@ pub struct Side {
 }
 
 impl Side {
-    pub fn build(job: &Job, build: Build) -> Result<Self> {
-        job.workers.build_main(&build)?;
+    pub fn build(workers: &Workers, build: Build) -> Result<Self> {
+        workers.build_main(&build)?;
         let classes = build
             .modules
             .iter()
@@ -38,6 +48,23 @@ impl Side {
                 .filter_map(|class| ClassInfo::read(&class.bytes).ok())
                 .collect()
         })
+    }
+
+    pub fn read_tests(&self, module: &Module) -> Result<Sources> {
+        let mut sources = Sources::default();
+        for path in module.test.iter().flat_map(|compilation| &compilation.sources) {
+            let text = SourceText::decode(&fs::read(path)?, &module.encoding);
+            sources.insert(self.relative(path).into(), text);
+        }
+        Ok(sources)
+    }
+
+    /// The module that stands where `module` of `other` does, or else has its name.
+    pub fn counterpart(&self, other: &Side, module: &Module) -> Option<&Module> {
+        let modules = || self.build.modules.iter();
+        modules()
+            .find(|own| self.relative(&own.dir) == other.relative(&module.dir))
+            .or_else(|| modules().find(|own| own.name == module.name))
     }
 
     /// The name that the user knows a file of this side by.

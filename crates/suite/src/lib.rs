@@ -1,0 +1,11 @@
+//! A revision as every job needs it: its main code compiled, and as much of its tests as compiles.
+
+mod compiler;
+mod cuts;
+mod error;
+mod side;
+
+pub use compiler::{Remainder, TestCompiler, Texts, patched};
+pub use cuts::{Fault, Stub};
+pub use error::SuiteError;
+pub use side::{Place, Side, source_of};
