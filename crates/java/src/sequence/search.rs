@@ -51,7 +51,7 @@ impl<'a> Search<'a> {
         }
         let producers = if depth == 0 { Vec::new() } else { self.guide.producers(goal) };
         let mut terms: Vec<_> =
-            producers.iter().flat_map(|it| self.applied(it, goal, depth)).collect();
+            producers.iter().flat_map(|it| self.calls(it, goal, depth)).collect();
         terms.sort_by(|a, b| a.cost.total_cmp(&b.cost));
         // The same calls in another order are the same idea.
         let mut seen = HashSet::new();
@@ -61,13 +61,14 @@ impl<'a> Search<'a> {
         terms
     }
 
-    fn applied(
+    /// The terms that end in `producer` and fit `goal`.
+    pub fn calls(
         &self,
         producer: &Priced<Arc<Operation>>,
         goal: &Type,
         depth: usize,
     ) -> Vec<Priced<Term>> {
-        let operation = &producer.item;
+        let (operation, below) = (&producer.item, depth.saturating_sub(1));
         let mut bindings = Bindings::new();
         self.api.infer(&operation.result, goal, &mut bindings);
         let mut lists = vec![Priced { item: Vec::new(), cost: producer.cost }];
@@ -75,9 +76,7 @@ impl<'a> Search<'a> {
             let mut values = self.guide.leaves(wanted, operation, position);
             // Long chains are usual for a receiver, and unreadable in an argument.
             let is_receiver = position == 0 && operation.has_receiver();
-            values.extend(
-                self.terms(wanted, if is_receiver { depth - 1 } else { (depth - 1).min(1) }),
-            );
+            values.extend(self.terms(wanted, if is_receiver { below } else { below.min(1) }));
             values.retain(|value| value.item.parts().all(|it| it.operation() != Some(operation)));
             lists = extended(&lists, &values);
         }

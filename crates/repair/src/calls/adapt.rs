@@ -2,6 +2,7 @@
 
 use std::collections::{BTreeMap, BTreeSet};
 use std::path::PathBuf;
+use std::time::Instant;
 
 use mendel_java::api::{ApiDiff, Vocabulary};
 
@@ -10,7 +11,7 @@ use super::apis;
 use super::fix::Fix;
 use super::rules;
 use super::sites::Draft;
-use super::trial::{Court, Task, Witness, observe};
+use super::trial::{Choices, Court, Task, Witness, observe};
 use super::witnesses;
 use super::world::World;
 use crate::blame::Blame;
@@ -58,14 +59,14 @@ impl Adaptations {
                 .remove(change)
                 .map_or_else(|| rules::fixes(&world, change, sites, executed), |fix| vec![fix]);
             Task {
-                change,
-                sites,
+                change: change.clone(),
+                sites: sites.clone(),
                 options: options(fixes, |fix| Draft::of(&world, change, sites, &fix.how)),
                 judges: Vec::new(),
             }
         });
         let mut court = Court { world: &world, on_old, tasks: tasks.collect(), witnesses };
-        let foregone = court.foregone();
+        let mut foregone = court.foregone();
         for (index, task) in court.tasks.iter_mut().enumerate() {
             let users = (0..foregone.len()).filter(|it| {
                 foregone[*it].is_none() && court.witnesses[*it].tasks.contains(&index)
@@ -84,7 +85,9 @@ impl Adaptations {
             .options
             .budget
             .saturating_mul(u32::try_from(court.witnesses.len().max(1)).unwrap_or(u32::MAX));
-        let solution = court.solve(budget)?;
+        let started = Instant::now();
+        let mut solution = court.solve(0, Choices::new(), budget)?;
+        court.rewire(&mut solution, &mut foregone, budget.saturating_sub(started.elapsed()))?;
         Ok(court.conclude(&solution, foregone, on_old.lab.side, blame))
     }
 }

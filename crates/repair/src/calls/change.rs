@@ -25,6 +25,8 @@ pub enum Change {
     Class(String),
     /// A package that is imported on demand, though the file uses none of its classes.
     Package(String),
+    /// The calls of one method, such as this one, that no rule follows one by one.
+    Flow(Arc<Operation>),
 }
 
 impl Change {
@@ -33,6 +35,7 @@ impl Change {
         match self {
             Self::Member { operation, .. }
             | Self::Ambiguous(operation)
+            | Self::Flow(operation)
             | Self::Instance(operation) => &operation.owner,
             Self::TypeParameters(name)
             | Self::Unimplemented(name)
@@ -44,7 +47,9 @@ impl Change {
     /// The name by which the old source declares it.
     pub fn name(&self) -> &str {
         match self {
-            Self::Member { operation, .. } | Self::Ambiguous(operation) => operation.plain_name(),
+            Self::Member { operation, .. } | Self::Ambiguous(operation) | Self::Flow(operation) => {
+                operation.plain_name()
+            }
             _ => simple_name(self.class()),
         }
     }
@@ -53,7 +58,9 @@ impl Change {
 impl fmt::Display for Change {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         match self {
-            Self::Member { operation, .. } | Self::Ambiguous(operation) => operation.fmt(f),
+            Self::Member { operation, .. } | Self::Ambiguous(operation) | Self::Flow(operation) => {
+                operation.fmt(f)
+            }
             Self::Package(name) => write!(f, "The package {name}"),
             _ => f.write_str(self.name()),
         }

@@ -128,7 +128,7 @@ impl Court<'_> {
         old: &Side,
         blame: &Blame,
     ) -> Vec<MainChange> {
-        let (change, new) = (self.tasks[task].change, self.world.broken.lab.side);
+        let (change, new) = (&self.tasks[task].change, self.world.broken.lab.side);
         let was =
             old.main_file(change.class()).and_then(|file| blame.declaring(&file, change.name()));
         let successor = fix.and_then(|fix| match &fix.how {

@@ -59,6 +59,8 @@ pub enum How {
         throws: bool,
     },
     DropOverride,
+    /// Replaces all the invalid calls of one method. Its draft comes from the method's graph.
+    Rewire,
 }
 
 /// What takes the place of a member's use.

@@ -10,6 +10,7 @@ mod discover;
 mod effects;
 mod fix;
 mod flow;
+mod graph;
 mod instances;
 mod intent;
 mod leftovers;

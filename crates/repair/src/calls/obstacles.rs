@@ -20,7 +20,7 @@ pub struct Obstacle {
 
 impl<'a> Court<'a> {
     /// The sites of a change that nothing can take the place of, unless another fix drops them.
-    fn dead_ends(&self, task: &Task<'a>) -> Vec<Node<'a>> {
+    pub fn dead_ends(&self, task: &Task<'a>) -> Vec<Node<'a>> {
         let is_stuck = |site: &&Node<'a>| match task.options.first().map(|(fix, _)| &fix.how) {
             None => true,
             Some(How::Class(None)) => site.enclosing("IMPORT").is_none(),
@@ -77,7 +77,7 @@ impl<'a> Court<'a> {
             };
             let (task, _) = own.or_else(|| stuck().find(|(_, site)| is_needed(*site)))?;
             let (change, sites) =
-                (self.tasks[task].change, Vec::from_iter(stuck().map(|(_, site)| site)));
+                (&self.tasks[task].change, Vec::from_iter(stuck().map(|(_, site)| site)));
             let (outcome, reason) = match own {
                 _ if !self.is_gone(change) => (
                     Outcome::Unrepaired,

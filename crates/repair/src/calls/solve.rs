@@ -41,14 +41,16 @@ pub struct Solution {
 }
 
 impl Court<'_> {
-    pub fn solve(&self, budget: Duration) -> Result<Solution> {
+    /// For the tasks from `first` on, beside the `settled` choices for those before.
+    pub fn solve(&self, first: usize, settled: Choices, budget: Duration) -> Result<Solution> {
         let started = Instant::now();
-        let solvable = self.tasks.iter().enumerate().filter(|(_, task)| !task.options.is_empty());
+        let solvable =
+            self.tasks.iter().enumerate().skip(first).filter(|(_, task)| !task.options.is_empty());
         let is_open =
             |options: &[(Fix, _)]| options.len() > 1 || options[0].0.footing > Footing::Clear;
         let open = solvable.clone().filter(|(_, task)| is_open(&task.options));
         let mut solution = Solution {
-            choices: solvable.map(|(index, _)| (index, 0)).collect(),
+            choices: solvable.map(|(index, _)| (index, 0)).chain(settled).collect(),
             records: open.map(|(index, _)| (index, Record::default())).collect(),
             cut_short: false,
         };

@@ -27,8 +27,8 @@ const MOST_TRACED: usize = 4;
 
 /// A change, with all that is known about it before any trial.
 pub struct Task<'a> {
-    pub change: &'a Change,
-    pub sites: &'a [Node<'a>],
+    pub change: Change,
+    pub sites: Vec<Node<'a>>,
     /// Cheapest first.
     pub options: Vec<(Fix, Draft)>,
     /// The positions of the tests that judge it.
@@ -89,7 +89,7 @@ impl Court<'_> {
             heard.iter().flat_map(|task| &self.tasks[*task].judges).copied().collect();
         let patch = Patch::union(self.patches(choices, &[]).values())?;
         let with_sites =
-            heard.iter().flat_map(|task| self.tasks[*task].sites).map(|site| &site.unit.path);
+            heard.iter().flat_map(|task| &self.tasks[*task].sites).map(|site| &site.unit.path);
         let mut files: BTreeSet<PathBuf> = BTreeSet::from_iter(with_sites)
             .into_iter()
             .flat_map(|it| broken.lab.needed_by(it))

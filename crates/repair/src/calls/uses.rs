@@ -40,7 +40,7 @@ impl<'a> World<'a> {
     }
 
     /// The member of the old API that the node calls, reads, writes or overrides.
-    pub(super) fn used_operation(&self, node: Node<'a>) -> Option<Arc<Operation>> {
+    pub fn used_operation(&self, node: Node<'a>) -> Option<Arc<Operation>> {
         let old = self.diff.old;
         let is_assigned = node.role() == "variable"
             && node.parent().is_some_and(|it| it.is("ASSIGNMENT") && it.role() != "arguments");

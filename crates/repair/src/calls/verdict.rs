@@ -4,6 +4,7 @@
 use mendel_java::sequence::Term;
 use mendel_java::value::Value;
 
+use super::change::Change;
 use super::fix::{Fix, Footing, How};
 use super::solve::{CLOSE_CALL, Solution};
 use super::trial::{Court, Showing};
@@ -13,7 +14,7 @@ const LEAST_INTENT: f64 = 0.45;
 /// That many tests pass with one fix is evidence of its own, so less is asked of their runs.
 const MANY_TESTS: usize = 4;
 const LEAST_INTENT_OF_MANY: f64 = 0.35;
-/// Below this, one that was found by search needs a person's word.
+/// Below this, one that was found by search needs a person's word, and a whole graph is not offered.
 const SURE_INTENT: f64 = 0.6;
 /// Two spellings of one call, such as a factory and a constructor, differ by as much as this.
 const SAME_INTENT: f64 = 0.03;
@@ -23,6 +24,7 @@ const MOST_RIVALS: usize = 2;
 
 const CLOSE: &str = "more than one repair fits";
 const LOOSE: &str = "what it calls now is only loosely like what it called before";
+const REWIRED: &str = "no rule follows these calls, so they were put together by search";
 const LESS_SET_UP: &str = "the test runs with less set up than before";
 const OVERRULED: &str = "the test fails if it is given what the old code used";
 const NULL: &str = "it passes null for want of a better value";
@@ -54,6 +56,9 @@ impl Court<'_> {
             match self.footing(task, option) {
                 Footing::Certain | Footing::Clear => true,
                 Footing::Guess => !has_judges || !showing.passing.is_empty(),
+                _ if matches!(self.tasks[task].change, Change::Flow(_)) => {
+                    !showing.passing.is_empty() && showing.intent >= SURE_INTENT
+                }
                 Footing::Searched | Footing::Loose => {
                     let is_many = showing.passing.len() >= MANY_TESTS;
                     !showing.passing.is_empty()
@@ -96,6 +101,7 @@ impl Court<'_> {
             || (fix.footing == Footing::Searched && first.intent < SURE_INTENT);
         let choice = [
             (is_close, CLOSE),
+            (matches!(fix.how, How::Rewire), REWIRED),
             (is_loose && matches!(fix.how, How::Class(None)), LESS_SET_UP),
             (is_loose, LOOSE),
             (is_overruled, OVERRULED),

@@ -90,6 +90,11 @@ fn a_replaced_class_is_found_by_search_and_a_removed_feature_is_obsolete() {
 }
 
 #[test]
+fn graphs_of_broken_calls_are_replaced_together() {
+    Fixture::new("graphs", JUNIT4, 11).check();
+}
+
+#[test]
 fn a_compile_error_breaks_only_the_tests_that_depend_on_its_member() {
     Fixture::new("members", JUPITER, 11).check();
 }

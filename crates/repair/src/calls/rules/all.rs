@@ -27,6 +27,7 @@ pub fn fixes<'a>(
         Change::TypeParameters(class) => generics::fixes(&world.diff, class),
         Change::Unimplemented(class) => stubs::added_methods(class),
         Change::Class(_) | Change::Package(_) => classes::fixes(world, change, sites),
+        Change::Flow(_) => Vec::new(),
     };
     fixes.sort_by(|a, b| a.cost.total_cmp(&b.cost));
     fixes

@@ -47,7 +47,7 @@ pub(super) struct Pen<'a> {
 impl Draft {
     /// A site at which the fix cannot be written is left as it is.
     pub fn of<'a>(world: &'a World<'a>, change: &Change, sites: &'a [Node<'a>], how: &How) -> Self {
-        let pen = Pen { world, sites, draft: RefCell::default(), writers: RefCell::default() };
+        let pen = Pen::new(world, sites);
         for site in sites.iter().copied() {
             match (change, how) {
                 (Change::Member { operation, class }, How::Call(recipe)) => {
@@ -65,12 +65,7 @@ impl Draft {
                 _ => None,
             };
         }
-        let mut draft = pen.draft.take();
-        for (path, writer) in pen.writers.take() {
-            let imports = writer.patch([]).unwrap_or_default();
-            draft.files.entry(path.into()).or_default().added_imports =
-                imports.edits().map(|(_, edit)| edit.clone()).collect();
-        }
+        let mut draft = pen.finish();
         if let How::Revive { file, text } = how {
             draft.created = Some((file.clone(), text.clone()));
         }
@@ -79,6 +74,21 @@ impl Draft {
 }
 
 impl<'a> Pen<'a> {
+    pub fn new(world: &'a World<'a>, sites: &'a [Node<'a>]) -> Self {
+        Self { world, sites, draft: RefCell::default(), writers: RefCell::default() }
+    }
+
+    /// The rewrites so far, with the imports that they need.
+    pub fn finish(&self) -> Draft {
+        let mut draft = self.draft.take();
+        for (path, writer) in self.writers.take() {
+            let imports = writer.patch([]).unwrap_or_default();
+            draft.files.entry(path.into()).or_default().added_imports =
+                imports.edits().map(|(_, edit)| edit.clone()).collect();
+        }
+        draft
+    }
+
     pub fn writer(&self, node: Node<'a>) -> Rc<Writer<'a>> {
         let mut writers = self.writers.borrow_mut();
         Rc::clone(

@@ -25,7 +25,7 @@ impl Use<'_, '_> {
         let thrown: Vec<&String> =
             used.flat_map(|it| &it.throws).filter(|it| diff.new.is_checked_exception(it)).collect();
         for exception in &thrown {
-            pen.declare(self.site, exception, MOST_CALLERS);
+            pen.declare_thrown(self.site, exception);
         }
         for lost in self.old.throws.iter().filter(|it| diff.old.is_checked_exception(it)) {
             if !thrown.iter().any(|it| diff.new.extends(&diff.new_name(lost), it)) {
@@ -37,6 +37,10 @@ impl Use<'_, '_> {
 
 impl<'a> Pen<'a> {
     /// Lets the exception out of the test. It is never swallowed.
+    pub fn declare_thrown(&self, site: Node<'a>, exception: &str) {
+        self.declare(site, exception, MOST_CALLERS);
+    }
+
     fn declare(&self, site: Node<'a>, exception: &str, depth: usize) -> Option<()> {
         let diff = &self.world.diff;
         let covers =

@@ -87,7 +87,7 @@ impl<'a> World<'a> {
     }
 
     /// The declarations of the variables that have a value at the site, nearest first.
-    fn variables_at(&self, site: Node<'a>) -> Vec<Node<'a>> {
+    pub fn variables_at(&self, site: Node<'a>) -> Vec<Node<'a>> {
         let is_static = |node: Node| node.symbol().is_some_and(|it| it.has_modifier("static"));
         let in_static_code = site.member().is_some_and(is_static);
         let target = site.ancestors().find_map(|it| self.target_of(it));
