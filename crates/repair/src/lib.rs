@@ -28,4 +28,5 @@ pub mod trial;
 
 pub use error::RepairError;
 pub use job::{Job, Options, repair};
+pub use module::STAGE_AFTER_BUILDS;
 pub use pointer::Pointer;

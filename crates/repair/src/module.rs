@@ -17,6 +17,9 @@ use crate::survey::Survey;
 use crate::triage::{History, UserEdits};
 use crate::{confirm, groups};
 
+/// The first stage that progress reports once both sides are built.
+pub const STAGE_AFTER_BUILDS: &str = "Comparing the two builds";
+
 pub fn repair(
     job: &Job,
     new: &Side,
@@ -67,6 +70,7 @@ fn mend(
     let blame = Blame::new(lab, old, &changed)?;
     lab.probe_main(old)?;
 
+    job.progress.stage(STAGE_AFTER_BUILDS);
     let on_old = if may_need_adapting(version, old, survey) { history.present()? } else { None };
     let adaptations = on_old
         .map(|on_old| Adaptations::find(version, on_old, survey, &blame))

@@ -14,6 +14,7 @@ mod maven;
 mod observe;
 mod replay;
 mod report;
+mod stopwatch;
 mod suite;
 
 pub use arguments::Arguments;

@@ -8,7 +8,7 @@ use std::time::Instant;
 use anyhow::{Context, Result};
 use mendel_java::patch::is_java;
 use mendel_jvm::{TestId, Workers};
-use mendel_project::{Cache, Cancel, NoProgress, Project};
+use mendel_project::{Cache, Cancel, Project};
 use mendel_repair::result::{BrokenTest, Repairs};
 use mendel_repair::{Job, Options};
 
@@ -17,6 +17,7 @@ use super::agreement::{Version, judge};
 use super::history::{Scratch, Stage};
 use super::observe::{Lab, Members, Program};
 use super::report::{Offer, Replayed, Row, changes};
+use super::stopwatch::Stopwatch;
 
 pub struct Replay<'a> {
     pub arguments: &'a Arguments,
@@ -45,16 +46,16 @@ struct Answers {
 impl Replay<'_> {
     pub fn run(&self) -> Result<Replayed> {
         let project = self.open(&self.stage.broken)?;
-        let started = Instant::now();
+        let (started, stopwatch) = (Instant::now(), Stopwatch::default());
         let repairs = mendel_repair::repair(&Job {
             project: &project,
             workers: self.workers,
             cache: self.cache,
             options: Options { tests: self.arguments.only.clone(), ..Options::default() },
-            progress: &NoProgress,
+            progress: &stopwatch,
             cancel: &Cancel::default(),
         })?;
-        let time = started.elapsed();
+        let (time, test_times) = (started.elapsed(), stopwatch.stop());
         drop(project);
 
         let mut answers = Answers::default();
@@ -67,7 +68,7 @@ impl Replay<'_> {
         })
         .context("the repairs cannot be checked")?;
         let other_members = repairs.tests.len() - rows.len();
-        Ok(Replayed { rows, other_members, cut_short: repairs.cut_short, time })
+        Ok(Replayed { rows, other_members, cut_short: repairs.cut_short, time, test_times })
     }
 
     fn open(&self, commit: &str) -> Result<Project> {

@@ -48,6 +48,14 @@ pub fn summary(all: &[Replayed]) -> String {
     text += &block("deleted", &deleted, &rows, &OFFERS);
     text += &by_cause(all);
     let others: usize = all.iter().map(|replayed| replayed.other_members).sum();
+    let mut times = Vec::from_iter(all.iter().flat_map(|replayed| &replayed.test_times));
+    times.sort();
+    if let Some(median) = times.get(times.len() / 2) {
+        let (seconds, count) = (median.as_secs_f64(), times.len());
+        text += &format!(
+            "\nMedian time after the builds: {seconds:.2} s a broken test, over {count}\n"
+        );
+    }
     if others > 0 {
         text += &format!("\nBroken helpers and classes, reported apart from any test: {others}\n");
     }

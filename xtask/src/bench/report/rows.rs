@@ -19,6 +19,8 @@ pub struct Replayed {
     pub cut_short: bool,
     /// Of the repair alone.
     pub time: Duration,
+    /// What each broken test took once both sides were built.
+    pub test_times: Vec<Duration>,
 }
 
 pub struct Row {
