@@ -59,7 +59,12 @@ impl Version<'_> {
         in_new_jvm: bool,
         time_limit: Duration,
     ) -> Result<Vec<TestResult>> {
-        let folders = self.layers().map(|layer| layer.folder.clone()).collect();
+        let mut folders = Vec::from_iter(self.layers().map(|layer| layer.folder.clone()));
+        // A JVM's own loader cannot hide a second copy from a test that scans a package.
+        if in_new_jvm && self.lab.foreign_resources.is_none() {
+            self.install()?;
+            folders.clear();
+        }
         self.execute(folders, selectors, in_new_jvm, time_limit, Watch::default())
     }
 

@@ -101,7 +101,10 @@ impl<'a> Version<'a> {
     /// Puts the classes where the build tool would.
     pub fn install(&self) -> Result<()> {
         uninstall_classes(&self.lab.module.test_output)?;
-        Ok(install_classes(&self.folder, &self.lab.module.test_output)?)
+        for layer in self.root.into_iter().chain([self]) {
+            install_classes(&layer.folder, &self.lab.module.test_output)?;
+        }
+        Ok(())
     }
 
     pub fn class_names(&self) -> impl Iterator<Item = &str> {
