@@ -175,10 +175,14 @@ fn describe_repair(repairs: &mut Repairs, test: usize, own: &[Repair]) {
     });
     let candidates: Vec<Candidate> =
         own.iter().filter_map(|repair| candidate(repair, None)).chain(with_rivals).collect();
+    // A choice about other tests in its file is theirs, if its own repair can be applied without.
+    let stands_alone = own.iter().all(|repair| repair.steps.is_empty())
+        && calls.iter().any(|group| group.tests.contains(&test));
+    let mut awaited = calls.iter().filter(|group| !stands_alone || group.tests.contains(&test));
     let choice = own
         .first()
         .and_then(Repair::choice)
-        .or_else(|| calls.iter().find_map(|group| group.choice.as_deref()));
+        .or_else(|| awaited.find_map(|group| group.choice.as_deref()));
     let summary = candidates.first().map(|first| first.summary.clone()).unwrap_or_default();
     let used =
         calls.iter().filter(|group| group.tests.contains(&test)).flat_map(|group| &group.changes);
