@@ -55,9 +55,10 @@ impl Adaptations {
         }
         let executed = executed_by_users(&witnesses, sites.len());
         let tasks = sites.iter().zip(&executed).map(|((change, sites), executed)| {
-            let fixes = revived
-                .remove(change)
-                .map_or_else(|| rules::fixes(&world, change, sites, executed), |fix| vec![fix]);
+            let mut fixes = Vec::from_iter(revived.remove(change));
+            if fixes.iter().all(|fix| fix.footing == super::Footing::Loose) {
+                fixes.extend(rules::fixes(&world, change, sites, executed));
+            }
             Task {
                 change: change.clone(),
                 sites: sites.clone(),

@@ -4,6 +4,7 @@ use std::fmt;
 use std::sync::Arc;
 
 use mendel_java::sequence::Operation;
+use mendel_java::types::Type;
 use mendel_java::value_ops::simple_name;
 
 /// Members sort first, since their edits take precedence over those of the class names in them.
@@ -18,6 +19,12 @@ pub enum Change {
     Instance(Arc<Operation>),
     /// A method that is still there, beside a new overload that fits the same arguments.
     Ambiguous(Arc<Operation>),
+    /// A class whose objects, or whose method's results, give items of another type to a loop.
+    Items {
+        class: String,
+        old: Type,
+        new: Type,
+    },
     /// A class that has another number of type parameters.
     TypeParameters(String),
     /// A class with new abstract methods, which the tests' own subclasses lack.
@@ -38,6 +45,7 @@ impl Change {
             | Self::Flow(operation)
             | Self::Instance(operation) => &operation.owner,
             Self::TypeParameters(name)
+            | Self::Items { class: name, .. }
             | Self::Unimplemented(name)
             | Self::Class(name)
             | Self::Package(name) => name,

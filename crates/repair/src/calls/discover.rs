@@ -57,8 +57,30 @@ impl<'a> World<'a> {
                 missing.first().map(|it| Change::Unimplemented(it.owner.clone())),
             );
         }
-        let named = self.class_change(node).or_else(|| self.member_change(node));
+        let is_iterated = node.role() == "expression" && self.items_change(node.parent()).is_some();
+        let member = || {
+            // The loop's variable follows a result that has only other items.
+            self.member_change(node).filter(|it| !(is_iterated && self.lives_on(it)))
+        };
+        let of_loop = || self.items_change(node.parent().filter(|_| node.role() == "variable"));
+        let named = self.class_change(node).or_else(member).or_else(of_loop);
         named.into_iter().chain(self.implicit_super_change(node)).collect()
+    }
+
+    fn lives_on(&self, change: &Change) -> bool {
+        matches!(change, Change::Member { operation, class } if self.diff.survivor(operation, class).is_some())
+    }
+
+    fn items_change(&self, each: Option<Node<'a>>) -> Option<Change> {
+        let (diff, each) = (&self.diff, each.filter(|it| it.is("ENHANCED_FOR_LOOP"))?);
+        let (source, old) = (each.child("expression")?, self.type_of(each.child("variable")?));
+        let method = self.operation(source).and_then(|it| diff.survivor(&it, &it.owner));
+        let method = method.filter(|it| !it.result.has_variable());
+        let now = method.as_ref().map_or(self.type_of(source), |it| it.result.clone());
+        let class = diff.new.class(now.name()).map(|it| it.name.clone());
+        let class = class.or(method.map(|it| it.owner.clone()))?;
+        let new = diff.new.item_type(&now).filter(|it| !self.fits(it, &old))?;
+        Some(Change::Items { class, old, new })
     }
 
     fn class_change(&self, node: Node) -> Option<Change> {

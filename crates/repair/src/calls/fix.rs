@@ -59,6 +59,10 @@ pub enum How {
         throws: bool,
     },
     DropOverride,
+    /// Makes an object of an empty anonymous class, in the place of a constructor's call.
+    Anonymous,
+    /// Gives a loop's variable the new type of the items, and its uses this way back to the old.
+    Items(Term),
     /// Replaces all the invalid calls of one method. Its draft comes from the method's graph.
     Rewire,
 }

@@ -15,6 +15,8 @@ use crate::lab::failure_of;
 /// Methods are compared by their code instead, since a change of the API is apt to rename them.
 const TRACE_WEIGHTS: Signals = Signals { path: 2.0, methods: 0.0, values: 1.0, checks: 1.0 };
 const TRACE_SHARE: f64 = 0.35;
+/// The traces of two candidates that do the same differ by as much as this.
+const TRACE_NOISE: f64 = 0.07;
 
 /// What the probes saw of one test.
 #[derive(Clone, Debug, Default)]
@@ -32,6 +34,16 @@ pub struct Run {
 /// From 0, nothing in common, to 1. Only passing tests are traced.
 pub fn score(of_code: f64, of_traces: Option<f64>) -> f64 {
     of_traces.map_or(of_code, |it| of_code + TRACE_SHARE * (it - of_code))
+}
+
+/// How much more like the old run one candidate's is than another's. Each has its score by code
+/// and by traces, and only what traces show beyond their noise counts.
+pub fn lead(this: (f64, Option<f64>), other: (f64, Option<f64>)) -> f64 {
+    let (Some(own), Some(theirs)) = (this.1, other.1) else {
+        return score(this.0, this.1) - score(other.0, other.1);
+    };
+    let beyond_noise = own - theirs - (own - theirs).clamp(-TRACE_NOISE, TRACE_NOISE);
+    score(this.0 - other.0, Some(beyond_noise))
 }
 
 pub fn of_traces((old, new): (&Intent, Intent)) -> Option<f64> {
@@ -107,5 +119,17 @@ impl Run {
             length: log().count(),
             time: results.iter().map(|it| it.duration).sum(),
         }
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn only_a_clear_difference_of_traces_gives_a_lead() {
+        assert_eq!(lead((0.9, Some(0.86)), (0.9, Some(0.8))), 0.0);
+        assert!(lead((0.9, Some(0.9)), (0.9, Some(0.5))) > 0.1);
+        assert!(lead((0.7, Some(0.86)), (0.9, Some(0.8))) < -0.1);
     }
 }

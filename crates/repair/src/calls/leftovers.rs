@@ -13,10 +13,12 @@ impl<'a> World<'a> {
     /// The lines of the field that the site declares or sets up, if the field's class is gone and
     /// it is handed to nothing. The tests that do not name the field can then do without it.
     pub fn abandoned_lines(&self, site: Node<'a>) -> Option<Vec<Range<usize>>> {
+        let is_gone = |it: Node| self.diff.is_class_removed(self.type_of(it).name());
         let field = self.variable_served_by(site).filter(|it| {
             it.role() == "members"
                 && std::ptr::eq(it.unit, site.unit)
-                && self.diff.is_class_removed(self.type_of(*it).name())
+                && (is_gone(*it)
+                    || matches!(self.definitions(*it)[..], [made] if made.is("NEW_CLASS") && is_gone(made)))
         })?;
         let is_handed_on = self.uses_of(field).iter().any(|it| it.role() == "arguments");
         self.lines_defining(field).filter(|_| !is_handed_on)

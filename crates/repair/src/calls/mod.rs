@@ -11,6 +11,7 @@ mod effects;
 mod fix;
 mod flow;
 mod graph;
+mod handover;
 mod instances;
 mod intent;
 mod leftovers;

@@ -5,6 +5,7 @@ use mendel_java::syntax::Node;
 
 use super::change::Change;
 use super::fix::How;
+use super::rules::is_abstracted;
 use super::trial::{Court, Task, Witness};
 use crate::result::Outcome;
 
@@ -115,8 +116,9 @@ impl<'a> Court<'a> {
             Change::Member { operation, class } => {
                 diff.successors(operation, class).is_empty()
                     && diff.survivor(operation, class).is_none()
+                    && !is_abstracted(diff, operation)
             }
-            Change::Instance(_) => false,
+            Change::Instance(_) | Change::Items { .. } => false,
             _ => true,
         }
     }
@@ -158,7 +160,7 @@ impl<'a> Court<'a> {
 
 /// Whether the site is in the body of a method that main code calls back. What that uses is a
 /// means, and says nothing about what the test is for.
-fn is_in_stand_in(site: Node) -> bool {
+pub fn is_in_stand_in(site: Node) -> bool {
     let is_callback = |method: Node| method.symbol().is_some_and(|it| !it.overrides.is_empty());
     let has_tests = |class: Node| class.children().any(Node::is_test_method);
     site.ancestors().filter(|it| it.role() == "body").filter_map(Node::parent).any(|method| {

@@ -118,7 +118,7 @@ impl Court<'_> {
             // No run can make up for more than the chosen one lacks.
             let reach = if self.footing(task, chosen) <= Footing::Clear { 0.15 } else { 0.5 };
             if !is_complete
-                || gap < CLOSE_CALL + (INTENT_WEIGHT * (1.0 - current.intent)).min(reach)
+                || gap < CLOSE_CALL + (INTENT_WEIGHT * (1.0 - current.intent())).min(reach)
             {
                 wishes.push((gap + 0.1 * record.showings.len() as f64, task, option));
             }
@@ -154,7 +154,8 @@ impl Court<'_> {
             )
         };
         let may_be_new_behaviour = !is_guess && current.passing.is_empty();
-        let gain = self.total(task, chosen, current) - self.total(task, option, &showing);
+        let gain = self.cost(task, chosen) - self.cost(task, option)
+            + INTENT_WEIGHT * showing.lead_over(current);
         let is_cheaper = gain > CLOSE_CALL / 4.0;
         let is_further = showing.passing.len() > current.passing.len()
             || showing.broken_sites < current.broken_sites;
@@ -164,7 +165,7 @@ impl Court<'_> {
             order if !is_further && showing.passing.len() == current.passing.len() => {
                 // Once tests pass, how far the others get is no reason to pay more.
                 let is_affordable = showing.passing.is_empty() || gain > -CLOSE_CALL;
-                order.is_gt() && showing.intent > current.intent && is_affordable
+                order.is_gt() && showing.intent() > current.intent() && is_affordable
             }
             order => order.is_gt(),
         };
@@ -205,9 +206,5 @@ impl Court<'_> {
 
     pub fn footing(&self, task: usize, option: usize) -> Footing {
         self.tasks[task].options[option].0.footing
-    }
-
-    pub fn total(&self, task: usize, option: usize, showing: &Showing) -> f64 {
-        self.cost(task, option) + INTENT_WEIGHT * (1.0 - showing.intent)
     }
 }

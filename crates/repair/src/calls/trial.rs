@@ -62,7 +62,18 @@ pub struct Showing {
     /// How far its failing tests got.
     pub progress: usize,
     /// The mean score of the tests that pass, or of all if none does.
-    pub intent: f64,
+    pub of_code: f64,
+    pub of_traces: Option<f64>,
+}
+
+impl Showing {
+    pub fn intent(&self) -> f64 {
+        intent::score(self.of_code, self.of_traces)
+    }
+
+    pub fn lead_over(&self, other: &Self) -> f64 {
+        intent::lead((self.of_code, self.of_traces), (other.of_code, other.of_traces))
+    }
 }
 
 /// For each task, the position of an option.
@@ -116,7 +127,7 @@ impl Court<'_> {
         let showing = |task: usize| {
             let showing = self.showing(&self.tasks[task], &version, &runs);
             let traced = self.to_trace(task, &runs).filter_map(|it| likenesses.get(&it).copied());
-            Showing { intent: intent::score(showing.intent, mean(traced)), ..showing }
+            Showing { of_traces: mean(traced), ..showing }
         };
         Ok(heard.iter().map(|task| (*task, showing(*task))).collect())
     }
@@ -138,7 +149,7 @@ impl Court<'_> {
                 &runs[judge],
             ))
         };
-        let intent = mean(scored.iter().filter_map(score)).unwrap_or(1.0);
+        let of_code = mean(scored.iter().filter_map(score)).unwrap_or(1.0);
         Showing {
             broken_sites: task
                 .sites
@@ -147,7 +158,8 @@ impl Court<'_> {
                 .count(),
             progress: failing.iter().map(|judge| runs[judge].length).sum(),
             passing: passing.into_iter().collect(),
-            intent,
+            of_code,
+            of_traces: None,
         }
     }
 }

@@ -95,6 +95,11 @@ fn graphs_of_broken_calls_are_replaced_together() {
 }
 
 #[test]
+fn guesses_are_neutral_or_taken_from_the_code_around() {
+    Fixture::new("guesses", JUNIT4, 11).check();
+}
+
+#[test]
 fn a_compile_error_breaks_only_the_tests_that_depend_on_its_member() {
     Fixture::new("members", JUPITER, 11).check();
 }

@@ -13,6 +13,7 @@ use mendel_java::value::Value;
 use super::kin::Kin;
 use super::model::{Graph, Role};
 use super::wiring::taken;
+use crate::calls::values::is_neutral;
 use crate::calls::world::World;
 
 const NEW: f64 = 1.0;
@@ -38,17 +39,21 @@ pub struct Need<'s, 'a> {
 }
 
 impl Need<'_, '_> {
-    /// Each takes all that the test gave to the call, and uses something like a removed operation.
+    /// Each takes all that the test gave to the call, and uses the heir of a removed operation.
     pub fn terms(&self) -> Vec<Priced<Term>> {
         let search = Search::new(self.api(), self);
         let own = self.graph.given([self.call]);
-        let is_kin = |part: &Term| part.operation().is_some_and(|it| self.likeness(it) > 0.0);
+        let is_heir =
+            |new: &Arc<Operation>| self.removed().iter().any(|old| self.kin.is_heir(old, new));
         let calls = self.last_operations().into_iter().flat_map(|last| {
             let goal = self.goal().unwrap_or(&last.item.result);
             search.calls(&last, goal, DEPTH)
         });
         let priced = calls
-            .filter(|it| own.is_subset(&taken([&it.item])) && it.item.parts().any(is_kin))
+            .filter(|it| {
+                own.is_subset(&taken([&it.item]))
+                    && it.item.parts().filter_map(Term::operation).any(is_heir)
+            })
             .map(|it| Priced { cost: it.cost + self.reward(&it.item), item: it.item });
         priced.collect()
     }
@@ -107,8 +112,12 @@ impl Need<'_, '_> {
             Some(goal) => api.fits(&it.result, goal) || matches!(it.result, Type::Variable(_)),
             None => it.kind != Kind::Read,
         };
-        let all = own.iter().map(|(it, _)| Arc::clone(it)).chain(further).filter(gives);
-        self.cheapest(all, |it| self.kin.likeness(&call.operation, it))
+        let likeness = |it: &Operation| self.kin.likeness(&call.operation, it);
+        // Each kind has its own places, or else any new method would crowd out an unchanged relative.
+        let mut last =
+            self.cheapest(own.iter().map(|it| Arc::clone(&it.0)).filter(gives), likeness);
+        last.extend(self.cheapest(further.filter(|it| gives(it) && likeness(it) == 0.0), likeness));
+        last
     }
 
     fn cheapest(
@@ -129,9 +138,16 @@ impl Need<'_, '_> {
                 || wanted.name() == "boolean"
                 || given.iter().any(|it| api.fits(&self.graph.reusable[*it].of, wanted))
         };
+        let is_arbitrary = |it: &Operation| {
+            it.has_receiver()
+                && it.parameters.is_empty()
+                && self.likeness(it) == 0.0
+                && !is_neutral(api, it, &it.result)
+        };
         let usable = BTreeSet::from_iter(operations).into_iter().filter(|it| {
             api.can_use(it, package)
                 && !it.is_deprecated
+                && !is_arbitrary(it)
                 && it.parameters.iter().all(|it| can_fill(&it.declared))
         });
         let mut priced = Vec::from_iter(usable.map(price));

@@ -17,6 +17,21 @@ pub struct Invalid<'a> {
 }
 
 impl<'a> Invalid<'a> {
+    /// A call through an interface that lives on has to go as well, if its object cannot be made.
+    pub fn add_affected_calls(&mut self) {
+        let is_lost =
+            |it: &&Node| it.is("NEW_CLASS") && self.classes.contains(it.static_type().name());
+        let holders = self.sites.iter().filter(is_lost).filter_map(|it| self.world.target_of(*it));
+        let reads = holders.flat_map(|it| self.reads(it));
+        let calls = reads.filter_map(|name| {
+            name.parent()?
+                .parent()
+                .filter(|it| it.receiver() == Some(name) && !self.sites.contains(it))
+        });
+        let calls = Vec::from_iter(calls);
+        self.sites.extend(calls);
+    }
+
     pub fn is_call(&self, node: Node<'a>) -> bool {
         let has_lost_receiver =
             || node.receiver().is_some_and(|it| self.classes.contains(it.static_type().name()));

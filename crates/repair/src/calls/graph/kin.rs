@@ -6,7 +6,7 @@ use std::rc::Rc;
 use std::sync::Arc;
 
 use mendel_java::api::similarity::of_words;
-use mendel_java::api::{ApiDiff, Vocabulary};
+use mendel_java::api::{ApiDiff, Vocabulary, access};
 use mendel_java::sequence::{Kind, Operation};
 use mendel_java::value_ops::simple_name;
 
@@ -41,6 +41,27 @@ impl<'a> Kin<'a> {
         self.of(old).iter().find(|(it, _)| **it == *new).map_or(0.0, |(_, likeness)| *likeness)
     }
 
+    /// Whether a test that used `old` can have been about `new`. An operation that was there before
+    /// under the same name, in another class with that interface say, is another feature.
+    pub fn is_heir(&self, old: &Arc<Operation>, new: &Operation) -> bool {
+        self.likeness(old, new) > 0.0 && (self.diff.is_added(new) || self.is_stand_in(old, new))
+    }
+
+    fn is_stand_in(&self, old: &Operation, new: &Operation) -> bool {
+        old.name != new.name && self.is_shaped_alike(old, new)
+    }
+
+    fn is_shaped_alike(&self, old: &Operation, new: &Operation) -> bool {
+        if new.parameters.len() < 2 || new.parameters.len() > old.parameters.len() {
+            return false;
+        }
+        let result = new.erased_result();
+        self.diff.new.class(&result).is_some()
+            && result != new.owner
+            && result == self.diff.new_name(&old.erased_result())
+            && old.erased_parameters().starts_with(&new.erased_parameters())
+    }
+
     fn find(&self, old: &Operation) -> Vec<(Arc<Operation>, f64)> {
         let (diff, api) = (self.diff, self.diff.new);
         let added = self.added.get_or_init(|| {
@@ -48,8 +69,6 @@ impl<'a> Kin<'a> {
         });
         let (words, home) = (diff.old.vocabulary_of(old), diff.new_name(&old.owner));
         let successors = diff.successors(old, &old.owner);
-        let result = diff.new_name(&old.erased_result());
-        let gives_main = api.class(&result).is_some() && result != home;
         let likeness = |new: &Arc<Operation>| {
             let code = added.get(new).filter(|_| words.len() >= LEAST_WORDS);
             let by_code = code.map_or(0.0, |code| diff.share(&words, code));
@@ -58,21 +77,22 @@ impl<'a> Kin<'a> {
                 false => of_words(simple_name(&old.owner), simple_name(&new.owner)),
             };
             let by_name = of_words(old.plain_name(), new.plain_name());
-            let is_shaped_alike = gives_main
-                && new.erased_result() == result
-                && new.parameters.len() > 1
-                && old.erased_parameters().starts_with(&new.erased_parameters());
-            // An old operation of an unrelated class has a familiar name by chance.
-            let weight = if added.contains_key(new) { 0.45 } else { 0.3 } + 0.25 * by_class;
+            let weight = 0.45 + 0.25 * by_class;
             let by_text = weight * by_name + 0.5 * by_code;
             let by_match = successors.iter().find(|it| it.element == *new).map(|it| it.score);
-            (by_text + if is_shaped_alike { SAME_SHAPE } else { 0.0 })
+            (by_text + if self.is_shaped_alike(old, new) { SAME_SHAPE } else { 0.0 })
                 .max(by_match.unwrap_or_default())
                 .min(1.0)
         };
         let all = api.classes().flat_map(|class| api.declared_in(class));
         let rated = all
+            .filter(|it| it.access & access::PRIVATE == 0)
             .filter(|it| it.kind != Kind::Write || old.result.is_void())
+            .filter(|it| {
+                added.contains_key(*it)
+                    || api.extends(&home, &it.owner)
+                    || self.is_stand_in(old, it)
+            })
             .map(|it| (Arc::clone(it), likeness(it)));
         let mut kin = Vec::from_iter(rated.filter(|(_, likeness)| *likeness >= LEAST_LIKENESS));
         kin.sort_by(|a, b| b.1.total_cmp(&a.1).then_with(|| a.0.cmp(&b.0)));

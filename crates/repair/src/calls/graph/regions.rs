@@ -85,6 +85,7 @@ impl<'a> Court<'a> {
             let sites = if how.is_some() { self.dead_ends(task) } else { task.sites.clone() };
             invalid.sites.extend(sites.into_iter().filter(|it| it.enclosing("IMPORT").is_none()));
         }
+        invalid.add_affected_calls();
         invalid
     }
 
@@ -121,6 +122,12 @@ impl<'a> Court<'a> {
         options.sort_by(|a, b| a.0.cost.total_cmp(&b.0.cost));
         options.truncate(MOST_OPTIONS);
         let graph = &region.graphs[0];
+        tracing::debug!(
+            method = graph.member.name(),
+            calls = graph.calls.len(),
+            found = options.len(),
+            "searched"
+        );
         let calls = graph.calls.iter().filter(|it| graph.member.holds(it.node));
         Task {
             change: Change::Flow(graph.calls[graph.calls.len() - 1].operation.clone()),

@@ -3,7 +3,7 @@
 use mendel_java::api::Vocabulary;
 use mendel_java::syntax::Node;
 
-use super::{classes, generics, instance, member, overloads, stubs};
+use super::{classes, generics, instance, items, member, overloads, stubs};
 use crate::calls::change::Change;
 use crate::calls::fix::Fix;
 use crate::calls::problem::Problem;
@@ -24,6 +24,7 @@ pub fn fixes<'a>(
             instance::fixes(Problem::new(world, operation, &operation.owner, sites, executed))
         }
         Change::Ambiguous(operation) => overloads::fixes(operation),
+        Change::Items { old, new, .. } => items::fixes(world, old, new, sites),
         Change::TypeParameters(class) => generics::fixes(&world.diff, class),
         Change::Unimplemented(class) => stubs::added_methods(class),
         Change::Class(_) | Change::Package(_) => classes::fixes(world, change, sites),

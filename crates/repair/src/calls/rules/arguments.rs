@@ -10,12 +10,15 @@ use mendel_java::syntax::Node;
 use mendel_java::types::{Bindings, Type};
 
 use crate::calls::fix::{Footing, Offer, cheapest};
+use crate::calls::handover;
 use crate::calls::problem::{Input, Problem, UNRELATED, argument_at};
 
 /// The cost of an old argument that is not passed on.
 pub const DROPPED: f64 = 0.6;
 /// The cost of two arguments changing places when no name says so.
 const SWAPPED: f64 = 0.15;
+/// The cost of passing an argument where main code shows that it goes.
+const HANDED_OVER: f64 = 0.02;
 const READ_BACK: f64 = 0.2;
 const WIDTH: usize = 24;
 const MOST_CALLS: usize = 12;
@@ -162,7 +165,18 @@ impl Problem<'_> {
         }
         let is_in_place = input.slot == Slot::Argument(index)
             && self.world.diff.has_same_parameters(self.old, new);
-        if is_in_place { 0.0 } else { self.distance(input, new, index) }
+        if is_in_place {
+            return 0.0;
+        }
+        let distance = self.distance(input, new, index);
+        let Slot::Argument(own) = input.slot else { return distance };
+        let positions = handover::positions(&self.world.diff, self.old, new);
+        match positions.get(own).copied().flatten() {
+            _ if distance == 0.0 => distance,
+            Some(position) if position == index => distance.min(HANDED_OVER),
+            None if !positions.contains(&Some(index)) => distance,
+            _ => UNRELATED + SWAPPED,
+        }
     }
 
     /// What the tests made an argument from, if the wrapper is no longer wanted.

@@ -24,8 +24,8 @@ pub fn fixes<'a>(world: &World<'a>, change: &Change, sites: &[Node<'a>]) -> Vec<
         return vec![Fix::new(How::Class(None), Footing::Certain, summary, "nothing uses it")];
     };
     let fix = |found: Match<String>| {
-        let is_partial =
-            simple_name(old) != simple_name(&found.element) && lacks_parts(diff, old, sites);
+        let is_partial = simple_name(old) != simple_name(&found.element)
+            && lost_parts(diff, old, sites) != (0, 0);
         let (footing, evidence) = match (found.has_same_code, found.is_clear()) {
             (false, true) if is_partial => {
                 (Footing::Loose, "it has a part of the old class's code")
@@ -42,25 +42,35 @@ pub fn fixes<'a>(world: &World<'a>, change: &Change, sites: &[Node<'a>]) -> Vec<
     matches.into_iter().map(fix).collect()
 }
 
-/// Whether the tests use members or nested classes of the class that nothing has succeeded.
-fn lacks_parts(diff: &ApiDiff, class: &str, sites: &[Node]) -> bool {
+/// The class that resembles a removed one, if it is built so differently that it is no successor:
+/// it has another name, and lacks both nested classes and members that the tests use.
+pub fn look_alike(diff: &ApiDiff, class: &str, sites: &[Node]) -> Option<String> {
+    let best = diff.class_matches(class).into_iter().next().filter(|it| {
+        it.is_clear() && !it.has_same_code && simple_name(class) != simple_name(&it.element)
+    })?;
+    let (nested, members) = lost_parts(diff, class, sites);
+    (nested > 0 && members > 0).then_some(best.element)
+}
+
+/// How many of the nested classes, and of the members, that the tests use nothing has succeeded.
+fn lost_parts(diff: &ApiDiff, class: &str, sites: &[Node]) -> (usize, usize) {
     let mut units: Vec<&Unit> = sites.iter().map(|site| site.unit).collect();
     units.dedup_by_key(|unit| &unit.path);
     let nodes = units.into_iter().flat_map(Unit::nodes);
     let symbols =
         Vec::from_iter(nodes.filter_map(Node::symbol).filter(|it| it.class.starts_with(class)));
     let nested = format!("{class}$");
-    let has_lost_class = symbols.iter().any(|it| {
+    let lost_classes = symbols.iter().filter(|it| {
         it.class.starts_with(&nested)
             && diff.is_class_removed(&it.class)
-            && diff.class_matches(&it.class).is_empty()
+            && (diff.class_matches(&it.class).is_empty() || diff.is_replaced(&it.class))
     });
     let own = symbols.iter().filter(|it| it.class == class);
     let members = BTreeSet::from_iter(own.filter_map(|it| diff.old.operation_of(it, false)));
-    has_lost_class
-        || members
-            .iter()
-            .any(|it| diff.survivor(it, class).is_none() && diff.successors(it, class).is_empty())
+    let lost_members = members
+        .iter()
+        .filter(|it| diff.survivor(it, class).is_none() && diff.successors(it, class).is_empty());
+    (BTreeSet::from_iter(lost_classes.map(|it| &it.class)).len(), lost_members.count())
 }
 
 fn became(old: &str, new: &str) -> String {

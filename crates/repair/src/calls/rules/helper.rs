@@ -7,9 +7,11 @@ use mendel_java::source::SourceText;
 use mendel_java::syntax::{Node, Unit};
 use mendel_java::value_ops::{package_of, simple_name};
 
+use super::classes::look_alike;
 use crate::calls::change::Change;
 use crate::calls::discover::Sites;
 use crate::calls::fix::{Fix, Footing, How};
+use crate::calls::obstacles::is_in_stand_in;
 use crate::calls::world::World;
 use crate::lab::Side;
 
@@ -31,18 +33,18 @@ pub fn revived<'a>(world: &World<'a>, old: &Side, sites: &mut Sites<'a>) -> BTre
     fixes
 }
 
-/// Copies the class into the tests. Its own tests are no reason to: they are obsolete.
+/// Copies the class into the tests. Its own tests are no reason to, since they are obsolete,
+/// unless the other choice is to point them at a class that is only a look-alike.
 fn copy<'a>(world: &World<'a>, old: &Side, class: &str, sites: &[Node<'a>]) -> Option<Fix> {
     let (lab, name) = (world.broken.lab, simple_name(class));
     let is_renamed = !world.diff.class_matches(class).is_empty() && !world.diff.is_replaced(class);
     let is_own_test = |site: &Node| {
         site.unit.path.file_stem().is_some_and(|it| it.to_string_lossy().contains(name))
     };
-    if is_renamed
-        || class.contains('$')
-        || sites.iter().any(is_own_test)
-        || !is_tool(world, class, sites)
-    {
+    let look_alike = look_alike(&world.diff, class, sites);
+    let serves_others =
+        || !is_renamed && !sites.iter().any(is_own_test) && is_tool(world, class, sites);
+    if class.contains('$') || (look_alike.is_none() && !serves_others()) {
         return None;
     }
     let bytes = fs::read(old.build.root.join(old.main_file(class)?)).ok()?;
@@ -57,9 +59,13 @@ fn copy<'a>(world: &World<'a>, old: &Side, class: &str, sites: &[Node<'a>]) -> O
         return None;
     }
     lab.sources.borrow_mut().insert(file.clone(), SourceText::decode(b"", &lab.module.encoding));
-    let summary = format!("{name} has left main code, and moves to the tests that use it");
+    let mut summary = format!("{name} has left main code, and moves to the tests that use it");
+    summary.extend(
+        look_alike.iter().map(|it| format!("; {} lacks parts that they use", simple_name(it))),
+    );
+    let footing = if look_alike.is_some() { Footing::Loose } else { Footing::Guess };
     let how = How::Revive { file, text: source.text().into() };
-    Some(Fix::new(how, Footing::Guess, summary, "it is the old class itself"))
+    Some(Fix::new(how, footing, summary, "it is the old class itself"))
 }
 
 /// Whether the tests only use the class to make things for other code. What one of its own
@@ -69,7 +75,10 @@ fn is_tool<'a>(world: &World<'a>, class: &str, sites: &[Node<'a>]) -> bool {
     units.dedup_by_key(|unit| &unit.path);
     let is_own = |node: &Node| node.is_call() && node.symbol().is_some_and(|it| it.class == class);
     let calls = units.into_iter().flat_map(Unit::nodes).filter(is_own);
-    let ends: Vec<Node> = calls.flat_map(|call| takers(world, call, MOST_HOPS)).collect();
+    let calls = Vec::from_iter(calls);
+    let only_serves_stubs = !calls.is_empty() && calls.iter().all(|it| is_in_stand_in(*it));
+    let ends: Vec<Node> =
+        calls.into_iter().flat_map(|call| takers(world, call, MOST_HOPS)).collect();
     let table = world.broken.lab.table();
     let is_surviving =
         |call: &Node| call.symbol().is_some_and(|it| world.diff.new.class(&it.class).is_some());
@@ -78,7 +87,7 @@ fn is_tool<'a>(world: &World<'a>, class: &str, sites: &[Node<'a>]) -> bool {
         |call: &Node| call.symbol().is_some_and(|it| it.parameters.iter().any(|it| it == class));
     let parents = world.diff.old.lineage(class);
     parents.len() == 1
-        && ends.iter().any(is_surviving)
+        && (only_serves_stubs || ends.iter().any(is_surviving))
         && !ends.iter().any(|it| table.is_assertion_call(*it) || asks_for_it(it))
 }
 

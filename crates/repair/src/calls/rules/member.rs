@@ -6,7 +6,7 @@ use mendel_java::api::Match;
 use mendel_java::sequence::{Kind, Operation, Slot, Term};
 use mendel_java::value_ops::simple_name;
 
-use super::{configured, exposed, folded, forwarded, results, searched, stubs};
+use super::{abstracted, configured, exposed, folded, forwarded, results, searched, stubs};
 use crate::calls::fix::{Fix, Footing, How, Offer, Recipe};
 use crate::calls::problem::Problem;
 
@@ -33,7 +33,15 @@ pub fn fixes(problem: &Problem) -> Vec<Fix> {
     let mut successors = diff.successors(problem.old, problem.class);
     // In a class that took over another's work, a familiar name alone says little.
     successors.retain(|successor| !is_replaced || successor.has_same_code);
-    let mut plans = Vec::from_iter(forwarded::plan(problem));
+    // A member that was only renamed still forwards, and the tests are to go on through it.
+    let is_renamed = successors.iter().any(|it| {
+        it.has_same_code
+            && it.is_clear()
+            && it.element.owner == problem.home()
+            && diff.has_same_parameters(problem.old, &it.element)
+            && problem.can_use(&it.element)
+    });
+    let mut plans = Vec::from_iter(forwarded::plan(problem).filter(|_| !is_renamed));
     for successor in &successors {
         let behind = successors[0].score - successor.score;
         plans.extend(
@@ -62,6 +70,7 @@ pub fn fixes(problem: &Problem) -> Vec<Fix> {
         );
     }
     fixes.extend(plans.into_iter().flat_map(|plan| finished(problem, plan)));
+    fixes.extend(abstracted::fix(problem));
     for fix in fixes.iter_mut().filter(|_| is_replaced) {
         fix.footing = Footing::Searched;
     }

@@ -18,7 +18,10 @@ impl<'a> Pen<'a> {
         self.in_file(site.unit, |file| file.stale_imports.extend(emptied.cloned()));
         if site.enclosing("IMPORT").is_none() {
             let Some(new) = new else {
-                let lines = self.world.abandoned_lines(site).filter(|_| site.role() == "type")?;
+                let lines = self
+                    .world
+                    .abandoned_lines(site)
+                    .filter(|_| matches!(site.role(), "type" | "identifier"))?;
                 return lines.into_iter().try_for_each(|it| self.rewrite(site.unit, it, ""));
             };
             if site.role() == "identifier" {

@@ -62,6 +62,8 @@ impl Draft {
                 (_, How::TypeArguments(list)) => pen.type_arguments(site, list),
                 (_, How::Implement { throws }) => pen.implement(site, change.class(), *throws),
                 (_, How::DropOverride) => pen.drop_override(site),
+                (_, How::Anonymous) => pen.anonymous(site),
+                (Change::Items { new, .. }, How::Items(back)) => pen.items(site, new, back),
                 _ => None,
             };
         }

@@ -5,6 +5,7 @@ use mendel_java::rewrite::Code;
 use mendel_java::sequence::{Operation, Slot, Term};
 use mendel_java::syntax::Node;
 use mendel_java::types::Type;
+use mendel_java::value::Value;
 use mendel_java::value_ops::simple_name;
 use mendel_java::writer::Position;
 
@@ -36,7 +37,7 @@ impl<'a> Use<'_, 'a> {
         let mut arguments = Vec::new();
         for (index, (term, parameter)) in call.arguments().iter().zip(&new.parameters).enumerate() {
             let is_spread = new.is_varargs() && index + 1 == new.parameters.len();
-            let term = &self.with_constant(term)?;
+            let term = &self.as_one_text(term).or_else(|| self.with_constant(term))?;
             let is_kept = matches!(term.slot(), Some(Slot::Argument(_)));
             let inputs = |slot: &Slot, of: &_, position| self.input(slot, of, position);
             let code = match self
@@ -57,6 +58,19 @@ impl<'a> Use<'_, 'a> {
             arguments.extend(Some(code).filter(|code| !code.is_empty()));
         }
         Some(arguments)
+    }
+
+    /// The text that a call of `String.join` gives, if the site lists literals for it.
+    fn as_one_text(&self, term: &Term) -> Option<Term> {
+        let [Term::Literal(separator), Term::Input(Slot::Argument(index), _)] = term.operands()
+        else {
+            return None;
+        };
+        term.operation().filter(|it| (&*it.owner, &*it.name) == ("java.lang.String", "join"))?;
+        let text = |value: &Value| Some(value.as_string()?.to_string());
+        let items = self.site.arguments().into_iter().skip(*index);
+        let texts: Vec<String> = items.map(|it| text(it.literal()?)).collect::<Option<_>>()?;
+        Some(Term::Literal(Value::string(&texts.join(&text(separator)?))))
     }
 
     /// `None` for a text that names no constant: the lookup would throw in main code's place,

@@ -6,6 +6,7 @@ use mendel_java::sequence::Term;
 use mendel_java::syntax::Node;
 
 use super::inputs::variable_name;
+use crate::calls::flow::is_local;
 use crate::calls::graph::{Graph, Role, Wiring, taken};
 
 pub(super) struct Local<'a> {
@@ -57,7 +58,7 @@ fn uses(term: &Term, object: &Term, locals: &[Local]) -> usize {
     term.operands().iter().map(in_operand).sum()
 }
 
-/// The variable that held what the same call was given, made from the same values.
+/// The local that held what the same call was given, made from the same values.
 fn predecessor<'a>(graph: &Graph<'a>, wiring: &Wiring, object: &Term) -> Option<Node<'a>> {
     let users = wiring.terms.iter().filter(|(_, term)| term.operands().contains(object));
     let mut sources = users.flat_map(|(call, _)| {
@@ -67,6 +68,8 @@ fn predecessor<'a>(graph: &Graph<'a>, wiring: &Wiring, object: &Term) -> Option<
     sources.find_map(|(source, call)| {
         let made_from = graph.given(graph.slice(source));
         let set_up_with = &made_from | &graph.given(call.effects.iter().copied());
-        graph.calls[source].holder.filter(|_| [made_from, set_up_with].contains(&taken([object])))
+        graph.calls[source]
+            .holder
+            .filter(|it| is_local(*it) && [made_from, set_up_with].contains(&taken([object])))
     })
 }

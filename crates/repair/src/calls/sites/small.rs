@@ -2,7 +2,7 @@
 
 use mendel_java::layout::whole_lines;
 use mendel_java::rewrite::Code;
-use mendel_java::sequence::Operation;
+use mendel_java::sequence::{Operation, Term};
 use mendel_java::syntax::Node;
 use mendel_java::types::Type;
 use mendel_java::writer::Position;
@@ -52,6 +52,30 @@ impl<'a> Pen<'a> {
         let inside = Code::joined(arguments.filter(|_| !old.is_empty()).unwrap_or_default(), ", ");
         let brackets = if list.is_empty() { inside } else { Code::from("<") + inside + ">" };
         self.rewrite(site.unit, class.span().end..site.span().end, brackets)
+    }
+
+    pub fn anonymous(&self, made: Node<'a>) -> Option<()> {
+        let head = made.span().start..made.child("identifier")?.span().end;
+        let body = made.child("classBody").map_or("{}".into(), Code::from);
+        self.replace(made, Code::from(head) + "() " + body)
+    }
+
+    /// `variable` is a loop's. A method that the new items have as well is called on them.
+    pub fn items(&self, variable: Node<'a>, new: &Type, back: &Term) -> Option<()> {
+        let members = self.world.diff.new.members(new.name());
+        let is_kept = |call: Node<'a>| {
+            self.world.operation(call).is_some_and(|old| {
+                members.iter().any(|it| (&it.name, &it.descriptor) == (&old.name, &old.descriptor))
+                    && !matches!(&*old.name, "equals" | "hashCode" | "toString" | "getClass")
+            })
+        };
+        for name in self.world.uses_of(variable) {
+            let call = name.parent()?.parent().filter(|it| it.receiver() == Some(name));
+            if !call.is_some_and(is_kept) {
+                self.replace(name, self.around(name, back, name.into())?);
+            }
+        }
+        self.retype(variable, new)
     }
 
     /// Only where the object is made in the same method, so that no other test gets the value.

@@ -7,7 +7,9 @@ use mendel_java::api::similarity::of_words;
 use mendel_java::sequence::{Kind, Operation, Term};
 use mendel_java::syntax::Node;
 use mendel_java::types::Type;
+use mendel_java::value::Value;
 
+use super::accessors::accessors;
 use crate::calls::fix::{Footing, Offer, cheapest};
 use crate::calls::world::World;
 
@@ -89,8 +91,7 @@ const CONVERSIONS: &[(&str, &str, u32, f64)] = &[
     ("java.util.regex.Pattern", "compile", 0, 0.15),
 ];
 
-/// A class with more accessors than this is no mere wrapper of a value.
-const MOST_OF_A_WRAPPER: usize = 5;
+const STRING: &str = "java.lang.String";
 
 /// Terms that turn `value`, which is called `name`, into a `wanted`; the likeliest first.
 pub fn conversions(
@@ -113,28 +114,26 @@ pub fn conversions(
     offers.iter_mut().skip(1).filter(|_| !has_units).for_each(|offer| offer.cost += 0.25);
     offers.extend(by_language(api, value, &from, wanted));
     offers.extend(to_constant(api, value, wanted));
-    let members = api.class(from.name()).map(|class| api.members(&class.name)).unwrap_or_default();
-    let is_accessor = |it: &&Arc<Operation>| {
-        it.has_receiver()
-            && it.parameters.is_empty()
-            && api.can_use(it, &site.unit.header.package)
-            && !matches!(&*it.name, "hashCode" | "clone")
-            && (api.class(&it.owner).is_some() || it.name == "name")
-    };
-    let accessors = Vec::from_iter(members.iter().filter(is_accessor));
-    // Any flag or number of a rich object would fit, so there the name has to say which.
-    let needs_name = wanted.is_plain() && accessors.len() > MOST_OF_A_WRAPPER;
-    for accessor in accessors.into_iter().filter(|it| !needs_name || of_words(&it.name, name) > 0.0)
-    {
-        let term = Term::apply(accessor, [value.clone()]);
-        let known = term.type_in(api);
-        if api.fits(&known, wanted) && (!wanted.is_plain() || known.boxed() == wanted.boxed()) {
-            let cost = 0.3 - 0.2 * of_words(&accessor.name, name)
-                + if accessor.name == "toString" { 0.15 } else { 0.0 };
-            offers.push(Offer::new(term, cost, Footing::Guess));
-        }
-    }
+    offers.extend(joined(world, value, wanted));
+    offers.extend(accessors(api, site, value, name, wanted));
     cheapest(offers, MOST)
+}
+
+/// Several texts have become one that lists them. A site that has them as literals writes one.
+fn joined(world: &World, texts: &Term, wanted: &Type) -> Vec<Offer> {
+    const TEXT: &str = "java.lang.CharSequence";
+    let api = world.diff.new;
+    let is_list = wanted.name() == STRING && texts.type_in(api) == Type::named(STRING).array();
+    let join = api.method(STRING, "join", &[TEXT, &format!("{TEXT}[]")]).filter(|_| is_list);
+    let offer = |(separator, cost): (&str, f64)| {
+        let operands = [Term::Literal(Value::string(separator)), texts.clone()];
+        let offer = Offer::new(Term::apply(join.as_ref()?, operands), cost, Footing::Guess);
+        Some(offer.noting(format!("joins the texts with {separator:?}")))
+    };
+    [(", ", 0.1), (",", 0.2), (" ", 0.3), (";", 0.4), ("\n", 0.5)]
+        .into_iter()
+        .filter_map(offer)
+        .collect()
 }
 
 fn from_table(world: &World, site: Node, value: &Term, name: &str) -> Vec<Offer> {
@@ -185,7 +184,6 @@ fn from_table(world: &World, site: Node, value: &Term, name: &str) -> Vec<Offer>
 
 /// A site that has the text itself names the constant instead.
 fn to_constant(api: &Api, text: &Term, wanted: &Type) -> Option<Offer> {
-    const STRING: &str = "java.lang.String";
     let lookup = api.method(wanted.name(), "valueOf", &[STRING])?;
     (api.is_enum_lookup(&lookup) && text.type_in(api).name() == STRING)
         .then(|| Offer::new(Term::apply(&lookup, [text.clone()]), 0.03, Footing::Clear))

@@ -1,5 +1,6 @@
 //! The values that a new parameter or receiver may be given, each source in a file of its own.
 
+mod accessors;
 mod added;
 mod built;
 mod callers;
@@ -9,6 +10,7 @@ mod named;
 mod neutral;
 mod scope;
 
+pub use accessors::is_neutral;
 pub use converted::{LIBRARY_CLASSES, conversions};
 pub use neutral::zero;
 pub use scope::spelling;

@@ -8,6 +8,9 @@ use crate::calls::flow::{is_local, is_simple};
 use crate::calls::uses::qualifier;
 use crate::calls::world::World;
 
+/// How well an object suits that the test makes for another call: a guess, but the best one.
+const NEARBY: f64 = 0.45;
+
 impl<'a> World<'a> {
     /// Variables and short expressions of the wanted type, each with how well it suits a parameter
     /// called `name`, from 0 to 1. The best comes first.
@@ -63,7 +66,31 @@ impl<'a> World<'a> {
         };
         found.iter_mut().filter(|(value, _)| is_passed(*value)).for_each(|(_, fit)| *fit = 0.0);
         found.sort_by(|a, b| b.1.total_cmp(&a.1));
+        if found.is_empty() && !wanted.is_plain() {
+            found.extend(self.made_nearby(site, wanted).filter(is_visible).map(|it| (it, NEARBY)));
+            found.dedup_by_key(|(value, _)| value.text());
+        }
         found
+    }
+
+    /// The objects that the same method makes for its other calls, those after the site first.
+    /// What is put under a new key is often looked up by that key on the next line.
+    fn made_nearby(&self, site: Node<'a>, wanted: &Type) -> impl Iterator<Item = Node<'a>> {
+        let is_made = |it: &Node<'a>| {
+            it.is_call()
+                && it.makes_its_own_class()
+                && it.child("classBody").is_none()
+                && it.arguments().into_iter().all(is_simple)
+                && self.type_of(*it).name() == wanted.name()
+                && !it.holds(site)
+                && !site.holds(*it)
+        };
+        let all = site.member().into_iter().flat_map(Node::descendants);
+        let mut made = Vec::from_iter(all.filter(is_made));
+        made.sort_by_key(|it| {
+            (it.span().start < site.span().start, it.line().abs_diff(site.line()))
+        });
+        made.into_iter()
     }
 
     /// The other arguments, and what they and the receiver were made from, nearest first.
