@@ -12,7 +12,7 @@ fn main() -> Result<(), Box<dyn Error>> {
     let worker = PathBuf::from(env::var("CARGO_MANIFEST_DIR")?).join("../../worker");
     println!("cargo::rerun-if-changed={}", worker.display());
     let mut list = String::from("&[\n");
-    for part in ["common", "compiler", "probe", "runner"] {
+    for part in ["common", "compiler", "invoker", "probe", "runner"] {
         let root = worker.join(part);
         for entry in WalkDir::new(&root).sort_by_file_name() {
             let path = entry?.into_path();

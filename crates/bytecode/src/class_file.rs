@@ -6,7 +6,7 @@ use std::borrow::Cow;
 use crate::bytes::{Reader, Writer};
 use crate::code::Code;
 use crate::error::{ClassError, Result};
-use crate::pool::Pool;
+use crate::pool::{MemberRef, Pool};
 
 const MAGIC: [u8; 4] = [0xCA, 0xFE, 0xBA, 0xBE];
 const FIRST_VERSION_WITH_FRAMES: u16 = 50;
@@ -87,6 +87,14 @@ impl<'a> ClassFile<'a> {
         let has_frames = self.major_version >= FIRST_VERSION_WITH_FRAMES;
         let bytes = self.methods.get(method).and_then(|m| self.attribute(&m.attributes, "Code"));
         bytes.map(|bytes| Code::decode(bytes, &self.pool, has_frames)).transpose()
+    }
+
+    pub(crate) fn method_id(&self, method: usize) -> Result<MemberRef> {
+        Ok(MemberRef {
+            owner: self.pool.class_name(self.this_class)?,
+            name: self.pool.text(self.methods[method].name)?,
+            descriptor: self.pool.text(self.methods[method].descriptor)?,
+        })
     }
 
     /// Replaces the body of the method at this position with the result of [`Code::encode`].

@@ -35,6 +35,8 @@ pub struct Recording {
     pub escaped: Vec<Thrown>,
     /// Executed lines of classes with line probes, as binary class name and line.
     pub lines: Vec<(String, u32)>,
+    /// The numbers of the goals that were reached in classes with coverage probes.
+    pub goals: Vec<u32>,
     /// The numbers of the stubs that were reached, which stand in for code that does not compile.
     pub stubs: Vec<u32>,
     pub read_clock: bool,

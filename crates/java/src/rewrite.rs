@@ -29,6 +29,12 @@ impl Code {
     pub fn is_empty(&self) -> bool {
         self.0.is_empty()
     }
+
+    /// Its text, unless it keeps a part of a file's.
+    pub fn into_text(self) -> Option<String> {
+        let text = |piece| if let Piece::Text(text) = piece { Some(text) } else { None };
+        self.0.into_iter().map(text).collect()
+    }
 }
 
 impl From<&str> for Code {

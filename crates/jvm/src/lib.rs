@@ -2,6 +2,8 @@
 
 mod compile;
 mod error;
+pub mod guarded;
+pub mod invoke;
 pub mod probed;
 mod process;
 mod results;
@@ -14,6 +16,7 @@ pub use compile::{
     uninstall_classes,
 };
 pub use error::JvmError;
+pub use process::kernel_confines;
 pub use results::{Selector, TestId, TestResult, Verdict};
 pub use run::{RunRequest, Runner, RunnerSpec, tuned_for_traces};
 pub use workers::Workers;

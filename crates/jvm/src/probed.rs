@@ -122,3 +122,19 @@ fn write_jar(jar: &Path, copy: &Path, classes: &[ClassBytes], probes: Probes) ->
     }
     out.finish()?.flush()
 }
+
+/// The binary names of the classes in a folder or jar. Anything else has none.
+pub fn class_names(entry: &Path) -> Vec<String> {
+    let files: Vec<String> = if entry.is_dir() {
+        let files = WalkDir::new(entry).sort_by_file_name().into_iter().flatten();
+        let relative =
+            |file: walkdir::DirEntry| Some(file.path().strip_prefix(entry).ok()?.to_str()?.into());
+        files.filter_map(relative).collect()
+    } else {
+        let archive =
+            File::open(entry).ok().and_then(|it| ZipArchive::new(BufReader::new(it)).ok());
+        archive.iter().flat_map(ZipArchive::file_names).map(Into::into).collect()
+    };
+    let classes = files.iter().filter(|it| !it.starts_with("META-INF"));
+    classes.filter_map(|it| Some(it.strip_suffix(".class")?.replace(['/', '\\'], "."))).collect()
+}

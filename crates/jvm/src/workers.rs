@@ -16,13 +16,21 @@ use crate::toolchain::Toolchain;
 pub struct Workers {
     pub(crate) toolchain: Arc<Toolchain>,
     pub(crate) compilers: Arc<Pool>,
+    /// The only folder in which its runners may write, if they are confined.
+    pub(crate) scratch: Option<PathBuf>,
 }
 
 impl Workers {
     /// Starts nothing yet. At most `jobs` compilers will run at once.
     pub fn new(jdk: Jdk, cache: Cache, cancel: Cancel, jobs: usize) -> Result<Self, JvmError> {
         let toolchain = Arc::new(Toolchain::new(jdk, cache, cancel)?);
-        Ok(Self { compilers: Arc::new(Pool::new(Arc::clone(&toolchain), jobs)), toolchain })
+        let compilers = Arc::new(Pool::new(Arc::clone(&toolchain), jobs));
+        Ok(Self { compilers, toolchain, scratch: None })
+    }
+
+    /// The same compilers, with runners that the kernel confines to `scratch` where it can.
+    pub fn confined_to(&self, scratch: PathBuf) -> Self {
+        Self { scratch: Some(scratch), ..self.clone() }
     }
 
     pub fn jdk(&self) -> &Jdk {

@@ -40,7 +40,11 @@ pub(super) fn redirect_references(class: &mut ClassFile) -> Result<Vec<Bootstrap
     Ok(bootstraps)
 }
 
-fn referenced(bootstrap: &Bootstrap, pool: &Pool, factories: &[&str]) -> Result<Option<MemberRef>> {
+pub(super) fn referenced(
+    bootstrap: &Bootstrap,
+    pool: &Pool,
+    factories: &[&str],
+) -> Result<Option<MemberRef>> {
     let factory = pool.handled_member(bootstrap.method)?;
     let makes_lambda = factory.owner == "java.lang.invoke.LambdaMetafactory"
         && factories.contains(&factory.name.as_str());

@@ -3,10 +3,12 @@
 
 use super::calls::{self, Found, Site};
 use super::method::Method;
-use super::{ambient, exits, lines, trace};
+use super::{ambient, coverage, exits, faults, guard, lines, trace};
 use crate::class_file::{Bootstrap, ClassFile};
 use crate::code::{Code, Edits};
 use crate::error::{ClassError, Result};
+use crate::flow::Edge;
+use crate::goals;
 use crate::pool::{MemberRef, Pool};
 
 const ACC_STATIC: u16 = 0x0008;
@@ -24,6 +26,25 @@ pub struct Probes {
     pub ambient: bool,
     /// All that replay needs to follow a run instruction by instruction.
     pub trace: bool,
+    /// Refuses calls that reach outside the JVM, and makes code spend fuel.
+    pub guard: bool,
+    /// Reached goals and distances to the others. This is the number of the class's first goal.
+    pub coverage: Option<u32>,
+    /// Small faults that can be switched on. This is the number of the class's first.
+    pub faults: Option<u32>,
+}
+
+impl Probes {
+    pub const NONE: Self = Self {
+        calls: false,
+        exits: false,
+        lines: false,
+        ambient: false,
+        trace: false,
+        guard: false,
+        coverage: None,
+        faults: None,
+    };
 }
 
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -37,18 +58,18 @@ pub struct Probed {
 
 pub fn instrument(bytes: &[u8], probes: Probes) -> Result<Probed> {
     let mut class = ClassFile::read(bytes)?;
-    let bootstraps =
-        if probes.ambient { ambient::redirect_references(&mut class)? } else { Vec::new() };
+    let bootstraps = if probes.ambient {
+        ambient::redirect_references(&mut class)?
+    } else {
+        class.bootstraps()?
+    };
     let (mut sites, mut unprobed) = (Vec::new(), Vec::new());
     // Unprobed methods use up their numbers too, so an id does not depend on the choice of probes.
     let mut next_number = 0;
+    let (mut next_goal, mut next_fault) = (probes.coverage, probes.faults);
     for position in 0..class.methods.len() {
         let Some(code) = class.code(position)? else { continue };
-        let id = MemberRef {
-            owner: class.pool.class_name(class.this_class)?,
-            name: class.pool.text(class.methods[position].name)?,
-            descriptor: class.pool.text(class.methods[position].descriptor)?,
-        };
+        let id = class.method_id(position)?;
         let found = if probes.calls {
             calls::find(&id, &code, &class.pool, next_number)?
         } else {
@@ -56,7 +77,24 @@ pub fn instrument(bytes: &[u8], probes: Probes) -> Result<Probed> {
         };
         next_number += found.len();
         let is_static = class.methods[position].access & ACC_STATIC != 0;
-        let plan = Plan { probes, position, is_static, sites: &found, bootstraps: &bootstraps };
+        let edges = if next_goal.is_some() {
+            goals::edges_of(&class, position, &code)?
+        } else {
+            Vec::new()
+        };
+        let has_faults = next_fault.is_some() && goals::is_written(&class, position)?;
+        let probes =
+            Probes { coverage: next_goal, faults: next_fault.filter(|_| has_faults), ..probes };
+        next_goal = next_goal.map(|first| first + edges.len() as u32);
+        next_fault = probes.faults.map(|first| first + faults::count(&code) as u32).or(next_fault);
+        let plan = Plan {
+            probes,
+            position,
+            is_static,
+            sites: &found,
+            edges: &edges,
+            bootstraps: &bootstraps,
+        };
         match class.pool.attempt(|pool| rewrite(&id, code, pool, &plan)) {
             Ok(encoded) => {
                 class.set_code(position, encoded);
@@ -64,11 +102,29 @@ pub fn instrument(bytes: &[u8], probes: Probes) -> Result<Probed> {
             }
             Err(ClassError::TooLarge(_)) => {
                 unprobed.push(format!("{}#{}{}", id.owner, id.name, id.descriptor));
+                if probes.guard {
+                    guard_calls_only(&mut class, position, &id, &bootstraps)?;
+                }
             }
             Err(error) => return Err(error),
         }
     }
     Ok(Probed { bytes: class.write()?, sites, unprobed })
+}
+
+/// No method stays unguarded: if even this does not fit, the whole class is refused.
+fn guard_calls_only(
+    class: &mut ClassFile,
+    position: usize,
+    id: &MemberRef,
+    bootstraps: &[Bootstrap],
+) -> Result<()> {
+    let Some(code) = class.code(position)? else { return Ok(()) };
+    let mut method = Method { id, code: &code, pool: &mut class.pool, edits: Edits::of(&code) };
+    guard::insert(&mut method, bootstraps, false)?;
+    let encoded = method.edits.apply(code, &mut class.pool)?.encode()?;
+    class.set_code(position, encoded);
+    Ok(())
 }
 
 /// What goes into one method.
@@ -77,11 +133,12 @@ struct Plan<'a> {
     position: usize,
     is_static: bool,
     sites: &'a [Found],
+    edges: &'a [Option<Edge>],
     bootstraps: &'a [Bootstrap],
 }
 
 fn rewrite(id: &MemberRef, code: Code, pool: &mut Pool, plan: &Plan) -> Result<Vec<u8>> {
-    let &Plan { probes, position, is_static, sites, bootstraps } = plan;
+    let &Plan { probes, position, is_static, sites, edges, bootstraps } = plan;
     let mut method = Method { id, code: &code, pool, edits: Edits::of(&code) };
     if probes.trace {
         trace::insert(&mut method, position, is_static)?;
@@ -90,6 +147,15 @@ fn rewrite(id: &MemberRef, code: Code, pool: &mut Pool, plan: &Plan) -> Result<V
         lines::insert(&mut method)?;
     }
     calls::insert(&mut method, sites)?;
+    if probes.guard {
+        guard::insert(&mut method, bootstraps, true)?;
+    }
+    if let Some(first) = probes.coverage {
+        coverage::insert(&mut method, edges, first as usize)?;
+    }
+    if let Some(first) = probes.faults {
+        faults::insert(&mut method, first as usize)?;
+    }
     // These change the operands of a call, so they nest inside the probes that report those.
     if probes.ambient {
         ambient::insert(&mut method, bootstraps)?;

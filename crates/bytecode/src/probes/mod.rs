@@ -4,7 +4,11 @@
 mod ambient;
 mod ambient_sources;
 mod calls;
+mod coverage;
 mod exits;
+mod faults;
+mod guard;
+mod hazards;
 mod instrument;
 mod lines;
 mod method;
@@ -12,4 +16,5 @@ mod spill;
 mod trace;
 
 pub use calls::{Site, SiteKind};
+pub use faults::faults;
 pub use instrument::{Probed, Probes, instrument};

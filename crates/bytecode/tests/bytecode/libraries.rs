@@ -3,7 +3,7 @@
 use std::path::Path;
 use std::process::Command;
 
-use mendel_bytecode::{ClassFile, ClassInfo, Edits, Op, opcode};
+use mendel_bytecode::{ClassFile, ClassInfo, Edits, Op, Probes, opcode};
 
 use crate::support::*;
 
@@ -37,12 +37,16 @@ fn check_verifies(coordinate: &str) {
     let jars = mendel_testkit::classpath(&[coordinate]);
     let mut plain = classes_in_jar(&jars[0]);
     plain.retain(|name, _| !name.ends_with("module-info"));
+    let for_search =
+        Probes { guard: true, ambient: true, coverage: Some(0), faults: Some(0), ..Probes::NONE };
+    let searched = probed(&plain, for_search);
     let probed = probed(&plain, ALL);
     let changed = plain.iter().filter(|&(name, bytes)| probed[name] != *bytes).count();
     assert!(changed > plain.len() * 3 / 4, "only {changed} classes got probes");
     for jdk in JDKS.iter() {
         assert_eq!(jdk.rejected(&plain, &jars), [""; 0]);
         assert_eq!(jdk.rejected(&probed, &jars), [""; 0]);
+        assert_eq!(jdk.rejected(&searched, &jars), [""; 0]);
     }
 }
 

@@ -87,6 +87,7 @@ pub struct Dialect {
     pub is_true: String,
     pub is_false: String,
     pub null: String,
+    pub not_null: String,
     pub throws: Option<String>,
     pub does_not_throw: Option<String>,
     pub fail: Option<String>,

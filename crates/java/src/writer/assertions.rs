@@ -61,6 +61,10 @@ impl<'a> Writer<'a> {
         self.write(template, &[("expected", &expected), ("actual", actual)])
     }
 
+    pub fn assert_not_null(&self, dialect: &Dialect, actual: &str) -> Option<String> {
+        self.write(&dialect.not_null, &[("actual", actual)])
+    }
+
     /// An assertion that `code`, an expression or a block, throws `class`.
     pub fn assert_throws(&self, dialect: &Dialect, class: &TypeName, code: &str) -> Option<String> {
         let template = dialect.throws.as_ref().filter(|_| self.style.release >= 8)?;

@@ -50,6 +50,11 @@ impl<'a> Writer<'a> {
         Patch::of(&self.unit.path, edits.into_iter().chain(added)).ok()
     }
 
+    /// The imports that were needed so far, in order: whether each is static, and its name.
+    pub fn take_imports(&self) -> BTreeSet<(bool, String)> {
+        self.imports.take()
+    }
+
     /// Whether this file is allowed to name the class.
     pub fn can_name(&self, class: &TypeName) -> bool {
         class.source.is_some()

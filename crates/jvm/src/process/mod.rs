@@ -3,9 +3,11 @@
 
 mod child;
 mod classpath;
+mod confinement;
 mod group;
 mod worker;
 
 pub(crate) use child::Process;
 pub(crate) use classpath::{joined, launch_classpath};
+pub use confinement::kernel_confines;
 pub(crate) use worker::{Received, Worker};

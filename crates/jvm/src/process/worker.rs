@@ -4,6 +4,7 @@
 use std::hash::{BuildHasher, RandomState};
 use std::io::{BufRead, BufReader, Read, Write};
 use std::net::{Ipv4Addr, TcpListener, TcpStream};
+use std::path::Path;
 use std::process::Command;
 use std::sync::Arc;
 use std::sync::mpsc::{self, Receiver, RecvTimeoutError, Sender, SyncSender};
@@ -13,7 +14,7 @@ use std::time::{Duration, Instant};
 use mendel_project::Cancel;
 use serde::de::DeserializeOwned;
 
-use super::Process;
+use super::{Process, confinement};
 use crate::error::JvmError;
 
 const ACCEPT_POLL: Duration = Duration::from_millis(2);
@@ -41,6 +42,15 @@ pub(crate) enum Received<T> {
 impl Worker {
     /// Starts the JVM and returns at once. Messages sent before it connects wait for it.
     pub fn start(command: Command, cancel: &Cancel) -> Result<Self, JvmError> {
+        Self::start_confined(command, cancel, None)
+    }
+
+    /// Given a folder, asks the kernel to let the JVM write only there and connect only to Mendel.
+    pub fn start_confined(
+        command: Command,
+        cancel: &Cancel,
+        folder: Option<&Path>,
+    ) -> Result<Self, JvmError> {
         if cancel.is_cancelled() {
             return Err(JvmError::Cancelled);
         }
@@ -49,8 +59,12 @@ impl Worker {
         // The standard library seeds these hashers from the operating system.
         let secret = RandomState::new();
         let token = format!("{:016x}{:016x}", secret.hash_one(0), secret.hash_one(1));
-        let invitation = format!("{} {token}\n", listener.local_addr()?.port());
-        let process = Arc::new(Process::spawn(command, &invitation)?);
+        let port = listener.local_addr()?.port();
+        let spawn = || Process::spawn(command, &format!("{port} {token}\n"));
+        let process = Arc::new(match folder {
+            Some(folder) => confinement::confined(folder, port, spawn)??,
+            None => spawn()?,
+        });
         let (incoming, inbox) = mpsc::sync_channel(INBOX_SIZE);
         let (outbox, outgoing) = mpsc::channel();
         let link = Link { process: Arc::clone(&process), cancel: cancel.clone() };

@@ -59,7 +59,7 @@ impl Starting {
         java.args(JVM_FLAGS).args(&spec.run.jvm_args).arg(boot);
         java.arg("-cp").arg(launch_classpath(&classpath, &toolchain.cache)?);
         java.arg("mendel.runner.RunnerMain");
-        let worker = Worker::start(java, &toolchain.cancel)?;
+        let worker = Worker::start_confined(java, &toolchain.cancel, workers.scratch.as_deref())?;
         let process = Arc::clone(&worker.process);
         let (workers, spec) = (workers.clone(), spec.clone());
         let preparation = Some(thread::spawn(move || prepare(worker, &workers, &spec)));

@@ -15,8 +15,7 @@ use super::version::Version;
 use crate::error::Result;
 use crate::probed::{self, ClassBytes};
 
-const PROBES: Probes =
-    Probes { trace: true, calls: false, exits: false, lines: false, ambient: false };
+const PROBES: Probes = Probes { trace: true, ..Probes::NONE };
 
 /// Folders of classes with trace probes, the first to be loaded first, and the same classes for
 /// replay.

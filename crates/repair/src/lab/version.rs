@@ -19,7 +19,7 @@ use crate::error::Result;
 use crate::probed::{self, ClassBytes, read_classes};
 
 const TEST_PROBES: Probes =
-    Probes { calls: true, exits: true, lines: true, ambient: true, trace: false };
+    Probes { calls: true, exits: true, lines: true, ambient: true, ..Probes::NONE };
 
 pub struct Version<'a> {
     pub lab: &'a Lab<'a>,

@@ -17,7 +17,8 @@ use mendel_symbolic::run::{Origin, Run};
 use mendel_symbolic::{Options, Program, replay};
 
 /// The other sets must not disturb a trace.
-const ALL: Probes = Probes { trace: true, calls: true, exits: true, lines: true, ambient: true };
+const ALL: Probes =
+    Probes { trace: true, calls: true, exits: true, lines: true, ambient: true, ..Probes::NONE };
 
 fn cache() -> Cache {
     Cache::at(&Path::new(env!("CARGO_TARGET_TMPDIR")).join("jvm")).expect("a writable target")

@@ -41,6 +41,7 @@ public final class Probe {
     Calls.drainInto(recording);
     recording.put("escaped", Exits.drain());
     recording.put("lines", Lines.drain());
+    recording.put("goals", Coverage.drain());
     List<Integer> stubs = new ArrayList<>(STUBS);
     STUBS.removeAll(stubs);
     recording.put("stubs", stubs);

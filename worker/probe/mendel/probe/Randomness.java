@@ -12,7 +12,7 @@ public final class Randomness {
     }
   }
 
-  static boolean drain() {
+  public static boolean drain() {
     boolean result = wasRead;
     wasRead = false;
     return result;

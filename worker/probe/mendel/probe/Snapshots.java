@@ -31,6 +31,11 @@ public final class Snapshots {
     return Muting.during(() -> describe(thrown, 0, seen));
   }
 
+  /** Describes a value without running any of the program's code. */
+  public static Object shallow(Object value) {
+    return Snapshot.shallow().take(value);
+  }
+
   /** A very deep stack keeps both of its ends: where it failed, and the test that led there. */
   public static List<Object> frames(StackTraceElement[] stack) {
     List<Object> frames = new ArrayList<>();

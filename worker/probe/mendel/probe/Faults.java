@@ -1,0 +1,82 @@
+package mendel.probe;
+
+import java.util.BitSet;
+
+/** What the probes for small faults call. Each method does nothing unless its fault is on. */
+public final class Faults {
+  /** The faults that would have changed a value or a jump, had they been on. */
+  public static final BitSet FELT = new BitSet();
+
+  /** The fault that is on, or -1. */
+  public static int active = -1;
+
+  private Faults() {}
+
+  /** The first fault negates the condition, and the next moves its boundary. */
+  public static boolean jumps(int a, int b, int relation, int fault) {
+    boolean flips = isOn(fault, true) | isOn(fault + 1, relation >= 2 && a == b);
+    return Coverage.holds(a, b, relation) != flips;
+  }
+
+  public static boolean jumps(Object a, Object b, int relation, int fault) {
+    return ((a == b) == (relation == 0)) != isOn(fault, true);
+  }
+
+  /** Turns a sum into a difference, and the reverse. */
+  public static int negated(int value, int fault) {
+    return isOn(fault, value != 0) ? -value : value;
+  }
+
+  public static long negated(long value, int fault) {
+    return isOn(fault, value != 0) ? -value : value;
+  }
+
+  public static float negated(float value, int fault) {
+    return isOn(fault, value != 0) ? -value : value;
+  }
+
+  public static double negated(double value, int fault) {
+    return isOn(fault, value != 0) ? -value : value;
+  }
+
+  /** Changes a factor, a divisor or a mask. One of 1 would hide a wrong operator, so it stays. */
+  public static int shifted(int value, int fault) {
+    return isOn(fault, value != 1) ? value + 1 : value;
+  }
+
+  public static long shifted(long value, int fault) {
+    return isOn(fault, value != 1) ? value + 1 : value;
+  }
+
+  public static float shifted(float value, int fault) {
+    return isOn(fault, value != 1) ? 1 / value : value;
+  }
+
+  public static double shifted(double value, int fault) {
+    return isOn(fault, value != 1) ? 1 / value : value;
+  }
+
+  /** Changes a result to zero, or from it. */
+  public static int replaced(int value, int fault) {
+    return isOn(fault, true) ? (value == 0 ? 1 : 0) : value;
+  }
+
+  public static long replaced(long value, int fault) {
+    return isOn(fault, value != 0) ? 0 : value;
+  }
+
+  public static float replaced(float value, int fault) {
+    return isOn(fault, value != 0) ? 0 : value;
+  }
+
+  public static double replaced(double value, int fault) {
+    return isOn(fault, value != 0) ? 0 : value;
+  }
+
+  private static boolean isOn(int fault, boolean matters) {
+    if (matters && active < 0) {
+      FELT.set(fault);
+    }
+    return matters && fault == active;
+  }
+}
