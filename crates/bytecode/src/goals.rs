@@ -47,12 +47,16 @@ pub fn goals(bytes: &[u8]) -> Result<Vec<Goal>> {
     Ok(goals)
 }
 
-/// The goals of one method. A private method is only entered on the way to something else.
+/// The goals of one method. A private method or an empty constructor is only entered on the way to
+/// something else.
 pub(crate) fn edges_of(class: &ClassFile, method: usize, code: &Code) -> Result<Vec<Option<Edge>>> {
     if !is_written(class, method)? {
         return Ok(Vec::new());
     }
-    let mut edges = Vec::from_iter((class.methods[method].access & PRIVATE == 0).then_some(None));
+    let is_empty_constructor =
+        class.pool.is_text(class.methods[method].name, "<init>") && code.ops().len() <= 3;
+    let is_entrance = class.methods[method].access & PRIVATE == 0 && !is_empty_constructor;
+    let mut edges = Vec::from_iter(is_entrance.then_some(None));
     for from in 0..code.ops().len() {
         if matches!(code.ops()[from], Op::Jump { .. } | Op::Switch { .. }) {
             let nexts = code.successors(from);

@@ -87,20 +87,23 @@ final class Batch {
     }
     List<Object> values = new ArrayList<>();
     int done = 0;
+    int firstRandom = -1;
     byte ending = RETURNED;
     while (in.position() < end && (ending = runStatement(done)) == RETURNED) {
       hashes[done] = digests ? digest(interpreter.results[done], 0) : 0;
       if (describes) {
         values.add(Snapshots.shallow(interpreter.results[done]));
       }
+      firstRandom = Randomness.drain() && firstRandom < 0 ? done : firstRandom;
       done++;
     }
     ending = ending != REFUSED && watchdog.hasIntervened() ? STALLED : ending;
+    firstRandom = Randomness.drain() && firstRandom < 0 ? done : firstRandom;
     long spent = fuel - Guard.fuel;
     Guard.fuel = fuel;
     Arrays.fill(interpreter.results, 0, done, null);
     in.position(end);
-    out.put(ending).put((byte) done).putInt((int) spent).put((byte) (Randomness.drain() ? 1 : 0));
+    out.put(ending).put((byte) done).putInt((int) spent).put((byte) firstRandom);
     boolean threw = ending == THREW || ending == THREW_ON_PURPOSE;
     String name = threw ? thrown.getClass().getName() : ending == REFUSED ? Guard.refused : "";
     byte[] bytes = name.getBytes(UTF_8);

@@ -1,0 +1,12 @@
+//! The types and calls that tests of one class are made of, with all type variables filled in.
+
+mod builder;
+mod generics;
+mod jdk;
+mod makers;
+mod methods;
+mod model;
+
+pub(crate) use builder::build;
+pub(crate) use jdk::classes as jdk_classes;
+pub use model::{Call, CallId, Catalogue, Shape, TypeId, TypeInfo};

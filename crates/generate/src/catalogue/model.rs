@@ -1,0 +1,119 @@
+//! The catalogue as plain data.
+
+use std::ops::Index;
+use std::sync::Arc;
+
+use mendel_bytecode::MemberRef;
+use mendel_java::sequence::Operation;
+use mendel_java::types::Type;
+
+use crate::number::Scalar;
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, PartialOrd, Ord)]
+pub struct TypeId(pub u16);
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, PartialOrd, Ord)]
+pub struct CallId(pub u16);
+
+#[derive(Debug, Default)]
+pub struct Catalogue {
+    pub types: Vec<TypeInfo>,
+    pub calls: Vec<Call>,
+    /// The calls that the class under test offers.
+    pub offered: Vec<CallId>,
+    /// Whether a variable of one type can stand for another, row by row.
+    pub(super) fits: Vec<bool>,
+}
+
+#[derive(Debug)]
+pub struct TypeInfo {
+    pub of: Type,
+    pub shape: Shape,
+    /// Calls that give one, those with the fewest operands that are objects first.
+    pub makers: Vec<CallId>,
+    /// Calls on one, which may change it or lead to other objects.
+    pub methods: Vec<CallId>,
+    /// Calls on one that take nothing, and give something that can be asserted.
+    pub observers: Vec<CallId>,
+}
+
+/// How a value of a type is written, other than by a call.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub enum Shape {
+    Void,
+    /// A primitive type or its box.
+    Scalar(Scalar),
+    Text,
+    /// With the classes whose literals fit.
+    Class(Vec<TypeId>),
+    Array(TypeId),
+    /// A type such as `Object` or `Number`, with the simpler types that fit it.
+    Any(Vec<TypeId>),
+    Lambda {
+        parameters: Vec<TypeId>,
+        result: TypeId,
+    },
+    Object,
+}
+
+#[derive(Debug)]
+pub struct Call {
+    pub operation: Arc<Operation>,
+    /// The receiver first, if there is one.
+    pub operands: Vec<TypeId>,
+    pub result: TypeId,
+    /// Whether its arguments must have exactly their types for javac to choose it.
+    pub is_overloaded: bool,
+}
+
+impl Catalogue {
+    /// Whether the call looks like one that changes its receiver and returns it.
+    pub fn is_fluent(&self, call: CallId) -> bool {
+        let Call { operation, operands, result, .. } = &self[call];
+        let is_void = |it: &CallId| self[self[*it].result].shape == Shape::Void;
+        let is_mutable = self[*result].methods.iter().any(is_void)
+            || self[*result].of.name().ends_with("Builder");
+        let derives = ["get", "with", "copy", "clone", "sub", "to"]
+            .iter()
+            .any(|it| operation.name.starts_with(it));
+        operation.has_receiver() && operands[0] == *result && is_mutable && !derives
+    }
+
+    pub fn fits(&self, from: TypeId, to: TypeId) -> bool {
+        self.fits[usize::from(from.0) * self.types.len() + usize::from(to.0)]
+    }
+}
+
+impl Call {
+    pub fn member(&self) -> MemberRef {
+        let Operation { owner, name, descriptor, .. } = &*self.operation;
+        MemberRef { owner: owner.clone(), name: name.clone(), descriptor: descriptor.clone() }
+    }
+
+    pub fn is_of_jdk(&self) -> bool {
+        super::jdk::is_of_jdk(&self.operation.owner)
+    }
+}
+
+impl TypeInfo {
+    pub fn lambda_result(&self) -> Option<&[TypeId]> {
+        let Shape::Lambda { result, .. } = &self.shape else { return None };
+        Some(std::slice::from_ref(result))
+    }
+}
+
+impl Index<TypeId> for Catalogue {
+    type Output = TypeInfo;
+
+    fn index(&self, id: TypeId) -> &TypeInfo {
+        &self.types[usize::from(id.0)]
+    }
+}
+
+impl Index<CallId> for Catalogue {
+    type Output = Call;
+
+    fn index(&self, id: CallId) -> &Call {
+        &self.calls[usize::from(id.0)]
+    }
+}

@@ -1,0 +1,14 @@
+//! From an archive to a file of tests: choose and shrink sequences, find what to assert, and confirm.
+
+mod bench;
+mod checks;
+mod confirm;
+mod faults;
+mod observe;
+mod select;
+mod shrink;
+mod steps;
+mod suspicions;
+
+pub(crate) use checks::Test;
+pub(crate) use steps::finish;

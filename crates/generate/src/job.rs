@@ -1,0 +1,118 @@
+//! One run of the generator, from the names that the user gave to a result for each class.
+
+use std::path::PathBuf;
+use std::time::{Duration, Instant};
+
+use mendel_java::assertions::Table;
+use mendel_java::value_ops::simple_name;
+use mendel_jvm::Workers;
+use mendel_project::{Cache, Cancel, Progress, Project, Z3};
+use mendel_suite::Side;
+
+use crate::error::Result;
+use crate::finish;
+use crate::lab::Invokers;
+use crate::result::Generated;
+use crate::search::{Fallback, Limits, Search};
+use crate::subject::{Site, Subject, targets};
+
+#[derive(Clone, Debug)]
+pub struct Options {
+    /// Classes and packages.
+    pub targets: Vec<String>,
+    /// For the search in one class. What a class does not use goes to the later ones.
+    pub budget: Duration,
+    pub seed: u64,
+    /// Takes the place of the module's folder of test sources. Absolute.
+    pub out: Option<PathBuf>,
+    /// Whether to write tests also for what the project's own tests cover.
+    pub ignores_existing: bool,
+    /// How many JVMs run sequences.
+    pub jobs: usize,
+    pub z3: Option<Z3>,
+    pub table: Table,
+}
+
+impl Default for Options {
+    fn default() -> Self {
+        Self {
+            targets: Vec::new(),
+            budget: Duration::from_secs(10),
+            seed: 1,
+            out: None,
+            ignores_existing: false,
+            jobs: 1,
+            z3: None,
+            table: Table::default(),
+        }
+    }
+}
+
+pub struct Job<'a> {
+    pub project: &'a Project,
+    pub workers: &'a Workers,
+    pub cache: &'a Cache,
+    pub options: Options,
+    pub progress: &'a dyn Progress,
+    /// Ends the search, after which the current class still gets its tests.
+    /// It must therefore not be the handle that cancels the workers.
+    pub stop: &'a Cancel,
+}
+
+/// Hands each class's result to `on_class` as soon as it is known.
+pub fn generate(job: &Job, on_class: &mut dyn FnMut(Generated)) -> Result<()> {
+    job.progress.stage("Building the project");
+    let side = Side::build(job.workers, job.project.new_side(job.stop)?)?;
+    let groups = targets::resolve(&side, &job.options.targets)?;
+    let mut classes_left = groups.iter().map(|group| group.classes.len() as u32).sum::<u32>();
+    let mut time_left = job.options.budget.saturating_mul(classes_left);
+    for group in &groups {
+        let site = Site::open(job, &side, group)?;
+        let mut invokers = site.invokers(job.options.jobs)?;
+        let mut survey = site.survey(group)?;
+        for class in &group.classes {
+            if job.stop.is_cancelled() {
+                return Ok(());
+            }
+            let subject = Subject::prepare(&site, &mut survey, class)?;
+            let (generated, spent) =
+                one_class(&site, &subject, &mut invokers, time_left / classes_left)?;
+            (time_left, classes_left) = (time_left.saturating_sub(spent), classes_left - 1);
+            on_class(generated);
+        }
+    }
+    Ok(())
+}
+
+/// Also returns how long the search took.
+fn one_class(
+    site: &Site,
+    subject: &Subject,
+    invokers: &mut Invokers,
+    budget: Duration,
+) -> Result<(Generated, Duration)> {
+    const LONGEST: Duration = Duration::from_secs(365 * 24 * 3600);
+    let (job, name, start) = (site.job, simple_name(&subject.name), Instant::now());
+    let mut search = Search::new(subject, job.options.seed);
+    let mut was_cut_short = false;
+    if subject.wanted.contains(&true) && !subject.catalogue.offered.is_empty() {
+        job.progress.stage(&format!("Searching for tests of {name}"));
+        invokers.load(subject.stage(site, subject.with_coverage.path()));
+        let limits = Limits {
+            deadline: start + budget.min(LONGEST),
+            stop: job.stop,
+            progress: job.progress,
+        };
+        was_cut_short = search.run(invokers, &mut Fallback::new(site, subject), &limits)?;
+        job.progress.stage(&format!("Writing the tests of {name}"));
+    }
+    let spent = start.elapsed();
+    tracing::debug!(
+        sequences = search.archive.sequences_run,
+        last_gain = search.archive.last_gain,
+        ?spent,
+        "searched"
+    );
+    let generated = finish::finish(site, subject, invokers, &search.archive)?;
+    Ok((Generated { was_cut_short, ..generated }, spent))
+}

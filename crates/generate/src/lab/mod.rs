@@ -1,0 +1,10 @@
+//! Runs sequences in guarded JVMs.
+
+mod invokers;
+mod outcome;
+mod wire;
+
+pub(crate) use invokers::{Invokers, Orders, Trial};
+pub use outcome::Hint;
+pub(crate) use outcome::{Ending, Outcome};
+pub(crate) use wire::stage;

@@ -1,0 +1,18 @@
+//! Writes the tests that a class lacks: searches for call sequences that reach its branches,
+//! cuts them down, gives them assertions, and confirms them as JUnit tests.
+
+pub mod catalogue;
+mod error;
+mod finish;
+mod job;
+mod lab;
+pub mod number;
+pub mod result;
+pub mod search;
+pub mod sequence;
+mod subject;
+mod write;
+
+pub use error::GenerateError;
+pub use job::{Job, Options, generate};
+pub use lab::Hint;

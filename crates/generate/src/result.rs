@@ -1,0 +1,83 @@
+//! What was generated for one class, as plain data.
+
+use std::path::PathBuf;
+
+use mendel_bytecode::MemberRef;
+
+#[derive(Clone, Debug, Default)]
+pub struct Generated {
+    /// A binary name.
+    pub class: String,
+    pub module: String,
+    /// Its source, relative to the project's root. A class from a jar has none.
+    pub source: Option<PathBuf>,
+    /// `None` if no test was needed, or none was found.
+    pub file: Option<TestFile>,
+    pub branches: Branches,
+    /// The small faults that the new tests run into, and how many of them they notice.
+    pub faults_reached: usize,
+    pub faults_caught: usize,
+    pub uncovered: Vec<Uncovered>,
+    pub suspicions: Vec<Suspicion>,
+    /// The JDK's methods at which the guard stopped sequences.
+    pub refused: Vec<String>,
+    /// Tests that were left out because they varied, did not compile or did not pass.
+    pub discarded: usize,
+    pub sequences_run: usize,
+    /// Whether the budget or the user ended the search, so that another run may differ.
+    pub was_cut_short: bool,
+}
+
+#[derive(Clone, Debug, Default)]
+pub struct TestFile {
+    /// Absolute. No such file existed when the name was chosen.
+    pub path: PathBuf,
+    /// Only ASCII, unless the code under test has other names.
+    pub text: String,
+    /// The names of the test methods.
+    pub tests: Vec<String>,
+}
+
+/// Counted over the class and those inside it.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub struct Branches {
+    pub total: usize,
+    /// By the project's own passing tests.
+    pub covered_before: usize,
+    /// By those and the new ones.
+    pub covered: usize,
+}
+
+/// A branch that no test takes.
+#[derive(Clone, Debug)]
+pub struct Uncovered {
+    pub method: MemberRef,
+    pub line: Option<u32>,
+    /// Whether some test runs its decision.
+    pub is_on_frontier: bool,
+    /// The branch distance and the statements of the test that came closest.
+    pub closest: Option<(f32, Vec<String>)>,
+}
+
+/// Behaviour that looks like a bug, and that no written test expects.
+#[derive(Clone, Debug)]
+pub struct Suspicion {
+    pub kind: SuspicionKind,
+    /// The method that was called.
+    pub method: MemberRef,
+    pub what: String,
+    /// The line of the class under test at which it showed.
+    pub line: Option<u32>,
+    /// Statements that show it.
+    pub code: Vec<String>,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub enum SuspicionKind {
+    /// `equals` or `hashCode` breaks its contract.
+    BrokenEquals,
+    /// An exception that the code neither declares nor throws itself.
+    Crash,
+    /// The same, after the test passed `null`. Many methods rule that out only in prose.
+    CrashOnNull,
+}

@@ -1,0 +1,223 @@
+//! The search's loop. Batches go to the JVMs and come back in a fixed order, so a seed gives the
+//! same sequences however fast each JVM is.
+
+use std::collections::VecDeque;
+use std::sync::Arc;
+use std::time::Instant;
+
+use fastrand::Rng;
+use mendel_jvm::invoke::Wanted;
+use mendel_project::{Cancel, Progress};
+
+use super::archive::{Archive, Sample};
+use super::fallback::Fallback;
+use super::growth::Editor;
+use super::pick;
+use super::seeds::Seeds;
+use crate::catalogue::CallId;
+use crate::error::Result;
+use crate::lab::{Ending, Hint, Invokers, Orders, Outcome, Trial};
+use crate::sequence::Sequence;
+use crate::subject::Subject;
+
+const BATCH: usize = 200;
+/// Most batches get little fuel, since a sequence that runs out wastes all of it.
+const FUEL: u32 = 20_000;
+const MUCH_FUEL: u32 = 400_000;
+const BATCHES_PER_MUCH_FUEL: usize = 24;
+/// After so many sequences without a gain the solver gets a turn.
+const STALL: usize = 12_000;
+/// After so many, and several times as many as the last gain took, nothing more is expected.
+const HOPELESS: usize = 600_000;
+
+pub(crate) struct Limits<'a> {
+    pub deadline: Instant,
+    pub stop: &'a Cancel,
+    pub progress: &'a dyn Progress,
+}
+
+pub(crate) struct Search<'a> {
+    subject: &'a Subject,
+    seeds: Seeds,
+    random: Rng,
+    pub archive: Archive,
+    /// Sequences to run as they are, before any new ones.
+    given: Vec<Sequence>,
+    /// The goals that have tests to change.
+    open: Vec<usize>,
+    promising: Vec<CallId>,
+    /// How often each call has wasted time or memory.
+    stalls: Vec<u32>,
+    batches: usize,
+}
+
+impl<'a> Search<'a> {
+    pub fn new(subject: &'a Subject, seed: u64) -> Self {
+        Self {
+            subject,
+            seeds: subject.seeds.clone(),
+            random: Rng::with_seed(seed),
+            archive: Archive::new(subject.goals.len()),
+            given: subject.examples.clone(),
+            open: Vec::new(),
+            promising: Vec::new(),
+            stalls: vec![0; subject.catalogue.calls.len()],
+            batches: 0,
+        }
+    }
+
+    /// Returns whether time or the user cut the search short.
+    pub fn run(
+        &mut self,
+        invokers: &mut Invokers,
+        fallback: &mut Fallback,
+        limits: &Limits,
+    ) -> Result<bool> {
+        let mut flying: VecDeque<(usize, Vec<Sequence>)> = VecDeque::new();
+        let (mut next_solving, mut is_cut) = (0, false);
+        for jvm in (0..2).flat_map(|_| 0..invokers.count()) {
+            flying.push_back((jvm, self.send(invokers, jvm)));
+        }
+        while let Some((jvm, batch)) = flying.pop_front() {
+            let (outcomes, is_lost) = invokers.receive(jvm, batch.len(), Wanted::default())?;
+            batch
+                .iter()
+                .zip(outcomes)
+                .for_each(|(sequence, outcome)| self.record(sequence, outcome));
+            if is_lost {
+                flying.retain(|other| other.0 != jvm);
+            }
+            let (covered, wanted) = self.survey();
+            limits.progress.advance(covered, Some(wanted));
+            let (run, last_gain) = (self.archive.sequences_run, self.archive.last_gain);
+            let is_finished = self.open.is_empty() && covered == wanted && run > last_gain + STALL;
+            if is_finished
+                || run > HOPELESS.max(3 * last_gain) + last_gain
+                || covered == wanted && run > last_gain + 4 * STALL
+            {
+                continue;
+            }
+            is_cut |= limits.stop.is_cancelled() || Instant::now() >= limits.deadline;
+            if is_cut {
+                continue;
+            }
+            if run > (last_gain + STALL).max(next_solving) {
+                self.given = fallback.solve(&self.archive, limits.deadline)?;
+                next_solving = run + if self.given.is_empty() { run / 2 } else { run / 8 };
+            }
+            while flying.iter().filter(|other| other.0 == jvm).count() < 2 {
+                flying.push_back((jvm, self.send(invokers, jvm)));
+            }
+        }
+        Ok(is_cut)
+    }
+
+    fn send(&mut self, invokers: &Invokers, jvm: usize) -> Vec<Sequence> {
+        self.batches += 1;
+        let is_generous =
+            self.batches.is_multiple_of(BATCHES_PER_MUCH_FUEL) || !self.given.is_empty();
+        let mut batch = std::mem::take(&mut self.given);
+        let count = if is_generous { BATCH / 2 } else { BATCH };
+        for _ in 0..count {
+            let sequence = self.breed();
+            let calls = sequence.statements.iter().filter_map(|it| it.expr.call());
+            let stalls = calls.map(|call| self.stalls[usize::from(call.0)]).max().unwrap_or(0);
+            if self.random.u32(..1 << (2 * stalls).min(20)) == 0 {
+                batch.push(sequence);
+            }
+        }
+        let trials = batch.iter().enumerate();
+        let trials = trials.map(|(index, sequence)| Trial {
+            sequence,
+            fault: None,
+            counts_ties: index % 8 == 0,
+        });
+        let (catalogue, bars) = (&self.subject.catalogue, &self.archive.bars());
+        let fuel = if is_generous { MUCH_FUEL } else { FUEL };
+        invokers.send(jvm, trials, Orders { catalogue, bars, fuel, wanted: Wanted::default() });
+        batch
+    }
+
+    fn record(&mut self, sequence: &Sequence, outcome: Outcome) {
+        if outcome.ending == Ending::Stalled {
+            let statement =
+                sequence.statements.get(outcome.completed).or(sequence.statements.last());
+            if let Some(call) = statement.and_then(|it| it.expr.call()) {
+                self.stalls[usize::from(call.0)] += 1;
+            }
+        }
+        if outcome.is_novel {
+            outcome.approaches.iter().for_each(|it| self.seeds.learn(&it.hint));
+        }
+        self.archive.record(sequence, outcome, &self.subject.catalogue);
+    }
+
+    /// Finds the open goals anew, and returns how many of the wanted ones are reached.
+    fn survey(&mut self) -> (usize, usize) {
+        let (subject, goals) = (self.subject, &self.archive.goals);
+        let wanted = || (0..goals.len()).filter(|&goal| subject.wanted[goal]);
+        let is_open = |&goal: &usize| {
+            goals[goal].best.as_ref().map_or(!goals[goal].closest.is_empty(), |it| it.throws)
+        };
+        self.open = wanted().filter(is_open).collect();
+        let missed = wanted().filter(|&goal| goals[goal].best.is_none());
+        self.promising = missed.filter_map(|goal| subject.entrances[goal]).collect();
+        self.promising.dedup();
+        (wanted().filter(|&goal| goals[goal].best.is_some()).count(), wanted().count())
+    }
+
+    /// Of a few open goals, the one that has had the least attention since it came closer.
+    fn next_goal(&mut self) -> Option<usize> {
+        let goals = &mut self.archive.goals;
+        let rivals = (0..3).filter_map(|_| pick(&mut self.random, &self.open).copied());
+        let goal = rivals.min_by_key(|&goal| goals[goal].attempts)?;
+        // A goal that was reached on the way to an exception is only worth a little more.
+        let step = if goals[goal].best.is_some() { 20 } else { 1 };
+        goals[goal].attempts = goals[goal].attempts.saturating_add(step);
+        Some(goal)
+    }
+
+    fn parent(&mut self) -> (Option<usize>, Option<Arc<Sample>>, Option<Hint>) {
+        let choice = self.random.u8(..100);
+        if let Some(goal) = (choice < 55).then(|| self.next_goal()).flatten() {
+            let standing = &self.archive.goals[goal];
+            let share = self.random.usize(1..=standing.closest.len().max(1));
+            let candidate =
+                pick(&mut self.random, &standing.closest[..share.min(standing.closest.len())]);
+            let sample = candidate.map(|it| &it.sample).or(standing.best.as_ref());
+            return (Some(goal), sample.cloned(), candidate.map(|it| it.hint.clone()));
+        }
+        let sample = match choice {
+            ..72 => pick(&mut self.random, &self.archive.goals).and_then(|it| it.best.as_ref()),
+            72..92 => pick(&mut self.random, &self.archive.variety),
+            _ => None,
+        };
+        (None, sample.cloned(), None)
+    }
+
+    fn breed(&mut self) -> Sequence {
+        let (goal, parent, hint) = self.parent();
+        let other = pick(&mut self.random, &self.archive.variety);
+        let sequence = parent.as_ref().map(|it| it.sequence.clone()).unwrap_or_default();
+        let mut editor = Editor {
+            catalogue: &self.subject.catalogue,
+            seeds: &self.seeds,
+            near: goal.map(|goal| &self.seeds.near_goals[goal]),
+            promising: &self.promising,
+            random: &mut self.random,
+            next_name: sequence.unused_name(),
+            sequence,
+        };
+        let Some(parent) = parent else {
+            (0..editor.random.usize(1..5)).for_each(|_| editor.add_any_call());
+            editor.sequence.statements.truncate(super::growth::MOST_STATEMENTS);
+            return editor.sequence;
+        };
+        let has_followed =
+            hint.is_some_and(|hint| editor.random.u8(..6) == 0 && editor.follow(&hint));
+        let changes =
+            [1, 1, 1, 1, 2, 2, 3, 5][editor.random.usize(..8)] - usize::from(has_followed);
+        (0..changes).for_each(|_| editor.change(parent.throws, other.map(|it| &**it)));
+        editor.sequence
+    }
+}

@@ -1,0 +1,177 @@
+//! Adds calls to the end of a sequence, with whatever statements their operands need.
+
+use fastrand::Rng;
+
+use super::pick;
+use super::seeds::{Pool, Seeds};
+use crate::catalogue::{CallId, Catalogue, Shape, TypeId};
+use crate::number::{Number, Scalar};
+use crate::sequence::{Expr, Name, Sequence, Statement};
+
+/// From this depth on only the simplest makers are used, and from twice this none.
+const DEEP: usize = 3;
+pub(super) const MOST_STATEMENTS: usize = 60;
+
+/// A sequence that is being changed.
+pub(super) struct Editor<'a> {
+    pub catalogue: &'a Catalogue,
+    pub seeds: &'a Seeds,
+    /// The constants near the goal that is aimed at.
+    pub near: Option<&'a Pool>,
+    /// The offered calls whose methods still have open goals.
+    pub promising: &'a [CallId],
+    pub random: &'a mut Rng,
+    pub sequence: Sequence,
+    pub next_name: Name,
+}
+
+impl Editor<'_> {
+    /// Runs `work` on the statements before `position`, and then puts the others back.
+    pub fn before<T>(&mut self, position: usize, work: impl FnOnce(&mut Self) -> T) -> T {
+        let rest = self.sequence.statements.split_off(position);
+        let result = work(self);
+        self.sequence.statements.extend(rest);
+        result
+    }
+
+    pub fn add_any_call(&mut self) {
+        let catalogue = self.catalogue;
+        let choice = self.random.u8(..10);
+        if choice < 5 {
+            let has_methods = |it: &Statement| !catalogue[it.of].methods.is_empty();
+            if let Some((name, of)) = self.variable(has_methods) {
+                return self.add_method(name, of, 0);
+            }
+        }
+        let calls = if choice < 8 || self.promising.is_empty() {
+            &catalogue.offered
+        } else {
+            self.promising
+        };
+        if let Some(&call) = pick(self.random, calls) {
+            self.add_call(call, None, 0);
+        }
+    }
+
+    fn add_method(&mut self, name: Name, of: TypeId, depth: usize) {
+        if let Some(&call) = pick(self.random, &self.catalogue[of].methods) {
+            self.add_call(call, Some(name), depth);
+        }
+    }
+
+    pub fn add_call(&mut self, call: CallId, receiver: Option<Name>, depth: usize) -> Option<Name> {
+        let info = &self.catalogue[call];
+        let mut operands = Vec::with_capacity(info.operands.len());
+        for (index, &of) in info.operands.iter().enumerate() {
+            operands.push(match receiver {
+                Some(name) if index == 0 => Expr::Variable(name),
+                None if index == 0 && info.operation.has_receiver() => self.receiver(of, depth)?,
+                _ => self.value(of, depth),
+            });
+        }
+        Some(self.add(info.result, Expr::Call(call, operands)))
+    }
+
+    pub fn add(&mut self, of: TypeId, expr: Expr) -> Name {
+        self.next_name += 1;
+        self.sequence.statements.push(Statement { name: self.next_name, of, expr });
+        self.next_name
+    }
+
+    fn variable(&mut self, is_chosen: impl Fn(&Statement) -> bool) -> Option<(Name, TypeId)> {
+        let chosen = || self.sequence.statements.iter().filter(|it| is_chosen(it));
+        let index = self.random.usize(..chosen().count().max(1));
+        chosen().nth(index).map(|it| (it.name, it.of))
+    }
+
+    /// An earlier result that fits, with this chance in a hundred.
+    fn reused(&mut self, of: TypeId, chance: u8) -> Option<Expr> {
+        let catalogue = self.catalogue;
+        let fits = |it: &Statement| catalogue.fits(it.of, of);
+        let found = (self.random.u8(..100) < chance).then(|| self.variable(fits))?;
+        found.map(|(name, _)| Expr::Variable(name))
+    }
+
+    pub fn receiver(&mut self, of: TypeId, depth: usize) -> Option<Expr> {
+        self.reused(of, 92).or_else(|| self.made(of, depth)).or_else(|| self.reused(of, 100))
+    }
+
+    pub fn value(&mut self, of: TypeId, depth: usize) -> Expr {
+        let info = &self.catalogue[of];
+        let chance = match info.shape {
+            Shape::Void => return Expr::Null,
+            Shape::Scalar(_) | Shape::Text => 4,
+            Shape::Array(_) | Shape::Class(_) => 15,
+            _ => 40,
+        };
+        if !info.of.is_primitive() && self.random.u8(..100) < if depth == 0 { 4 } else { 1 } {
+            return Expr::Null;
+        }
+        let value = self.reused(of, chance).or_else(|| match &info.shape {
+            Shape::Scalar(kind) => Some(Expr::Number(self.number(*kind))),
+            Shape::Text => Some(Expr::Text(self.text())),
+            Shape::Class(classes) => pick(self.random, classes).map(|&class| Expr::Class(class)),
+            Shape::Array(element) => Some(self.array(*element, depth)),
+            Shape::Any(simple) if info.makers.is_empty() || self.random.u8(..8) > 0 => {
+                let choices = if self.random.bool() || depth >= DEEP {
+                    &simple[..simple.len().min(3)]
+                } else {
+                    simple
+                };
+                pick(self.random, choices).map(|&simple| self.value(simple, depth + 1))
+            }
+            Shape::Lambda { parameters, result }
+                if info.makers.is_empty() || self.random.bool() =>
+            {
+                let argument = parameters.iter().position(|&it| self.catalogue.fits(it, *result));
+                let argument = argument.filter(|_| self.random.bool()).map(|it| it as u8);
+                let is_constant = argument.is_none() && depth < 2 * DEEP;
+                let value = if is_constant { self.value(*result, depth + 2) } else { Expr::Null };
+                Some(Expr::Lambda(of, argument, Box::new(value)))
+            }
+            _ => self.made(of, depth),
+        });
+        value.or_else(|| self.reused(of, 100)).unwrap_or(Expr::Null)
+    }
+
+    fn array(&mut self, element: TypeId, depth: usize) -> Expr {
+        let kind =
+            if let Shape::Scalar(kind) = self.catalogue[element].shape { Some(kind) } else { None };
+        let items = match (kind, self.random.u8(..8)) {
+            (Some(kind @ (Scalar::Byte | Scalar::Char)), 0..4) => self
+                .text()
+                .iter()
+                .map(|&unit| Expr::Number(Number::whole(kind, unit.into())))
+                .collect(),
+            (Some(_), 4) => {
+                (0..self.random.usize(4..20)).map(|_| self.value(element, depth + 1)).collect()
+            }
+            _ if depth >= 2 * DEEP => Vec::new(),
+            (_, 7) => Vec::new(),
+            _ => (0..self.random.usize(1..4)).map(|_| self.value(element, depth + 1)).collect(),
+        };
+        Expr::Array(element, items)
+    }
+
+    /// A new object, on which some methods may already have been called.
+    fn made(&mut self, of: TypeId, depth: usize) -> Option<Expr> {
+        if depth > 2 * DEEP || self.sequence.len() >= MOST_STATEMENTS {
+            return None;
+        }
+        let makers = &self.catalogue[of].makers;
+        let share = if depth >= DEEP { 4 } else { self.random.usize(1..3) };
+        let call = *pick(self.random, &makers[..makers.len().div_ceil(share)])?;
+        let info = &self.catalogue[call];
+        if info.operands.is_empty()
+            && info.operation.is_field()
+            && self.catalogue[info.result].methods.is_empty()
+        {
+            return Some(Expr::Call(call, Vec::new()));
+        }
+        let name = self.add_call(call, None, depth + 1)?;
+        while depth < DEEP && self.random.u8(..5) < 2 {
+            self.add_method(name, info.result, depth + 1);
+        }
+        Some(Expr::Variable(name))
+    }
+}

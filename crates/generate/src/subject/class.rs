@@ -1,0 +1,151 @@
+//! One class under test, with the classes inside it: its goals, its faults and its catalogue.
+
+use std::collections::BTreeSet;
+use std::path::Path;
+
+use mendel_bytecode::{ClassInfo, Goal, MemberRef, Operand, Probes, faults, goals};
+use mendel_java::api::Api;
+use mendel_java::value_ops::package_of;
+use mendel_jvm::guarded::GUARDED;
+use mendel_jvm::invoke::Stage;
+use mendel_jvm::probed::{self, ClassBytes};
+use tempfile::TempDir;
+
+use super::library;
+use super::site::{Site, Survey};
+use crate::catalogue::{CallId, Catalogue};
+use crate::error::{GenerateError, Result};
+use crate::lab;
+use crate::search::{Seeds, lift};
+use crate::sequence::Sequence;
+use crate::write::Conventions;
+
+const MOST_NEIGHBOURS: usize = 40;
+
+pub(crate) struct Subject {
+    pub name: String,
+    pub classes: Vec<ClassBytes>,
+    /// The classes of the same code that it uses or extends.
+    pub neighbours: Vec<ClassBytes>,
+    pub api: Api,
+    pub catalogue: Catalogue,
+    /// Controllers are numbered across all its classes.
+    pub goals: Vec<Goal>,
+    /// For each goal, whether the project's own tests leave it to be reached.
+    pub wanted: Vec<bool>,
+    /// For each goal, the offered call whose method holds it.
+    pub entrances: Vec<Option<CallId>>,
+    /// The method of each small fault.
+    pub faults: Vec<MemberRef>,
+    pub seeds: Seeds,
+    /// What the project's own tests do with it.
+    pub examples: Vec<Sequence>,
+    pub conventions: Conventions,
+    pub with_coverage: TempDir,
+    /// These have both kinds of probes.
+    pub with_faults: TempDir,
+}
+
+pub(super) fn is_part_of(class: &str, target: &str) -> bool {
+    class.strip_prefix(target).is_some_and(|rest| rest.is_empty() || rest.starts_with('$'))
+}
+
+impl Subject {
+    pub fn prepare(site: &Site, survey: &mut Survey, name: &str) -> Result<Self> {
+        let unreadable = |source| GenerateError::UnreadableClass { class: name.into(), source };
+        let mut classes = copies(&survey.classes, |class| is_part_of(class, name));
+        classes.sort_by_key(ClassBytes::name);
+        classes.dedup_by_key(|class| class.name());
+        let infos: Vec<ClassInfo> = classes
+            .iter()
+            .map(|it| ClassInfo::read(&it.bytes))
+            .collect::<Result<_, _>>()
+            .map_err(unreadable)?;
+        let mut used = BTreeSet::from_iter(infos.iter().flat_map(used_classes));
+        used.extend(survey.api.lineage(name).iter().map(|class| class.name.clone()));
+        let mut neighbours =
+            copies(&survey.classes, |class| used.contains(class) && !is_part_of(class, name));
+        neighbours.truncate(MOST_NEIGHBOURS);
+        let nearby =
+            Vec::from_iter(neighbours.iter().filter_map(|it| ClassInfo::read(&it.bytes).ok()));
+        survey.api.add(infos.iter().chain(&nearby).cloned());
+        let names = Vec::from_iter(classes.iter().map(ClassBytes::name));
+        let catalogue = library::catalogue(site, &mut survey.api, &names)?;
+        tracing::debug!(
+            types = catalogue.types.len(),
+            calls = catalogue.calls.len(),
+            "made the catalogue"
+        );
+
+        let (mut all_goals, mut wanted, mut all_faults) =
+            (Vec::<Goal>::new(), Vec::new(), Vec::new());
+        let (with_coverage, with_faults) = (site.job.cache.scratch()?, site.job.cache.scratch()?);
+        for class in &classes {
+            let first = all_goals.len();
+            let covering = Probes { coverage: Some(first as u32), ..GUARDED };
+            probed::write(with_coverage.path(), &[(class, covering)])?;
+            probed::write(
+                with_faults.path(),
+                &[(class, Probes { faults: Some(all_faults.len() as u32), ..covering })],
+            )?;
+            for (position, mut goal) in
+                goals(&class.bytes).map_err(unreadable)?.into_iter().enumerate()
+            {
+                goal.controllers.iter_mut().for_each(|controller| *controller += first);
+                all_goals.push(goal);
+                wanted.push(!survey.existing.reached.contains(&(class.name(), position)));
+            }
+            all_faults.extend(faults(&class.bytes).map_err(unreadable)?);
+        }
+
+        let tests = survey.existing.classes.iter();
+        let tests =
+            Vec::from_iter(tests.filter(|test| used_classes(test).any(|it| is_part_of(&it, name))));
+        let distant = tests.iter().copied().chain(&nearby);
+        Ok(Self {
+            name: name.into(),
+            seeds: Seeds::gather(&all_goals, &Vec::from_iter(&infos), distant),
+            examples: lift(&survey.api, &catalogue, &tests),
+            conventions: Conventions::of(site, &survey.existing.classes),
+            entrances: all_goals.iter().map(|goal| entrance(&catalogue, &goal.method)).collect(),
+            api: survey.api.clone(),
+            goals: all_goals,
+            faults: all_faults,
+            classes,
+            neighbours,
+            catalogue,
+            wanted,
+            with_coverage,
+            with_faults,
+        })
+    }
+
+    pub fn package(&self) -> &str {
+        package_of(&self.name)
+    }
+
+    /// The classes in `first` take the place of the guarded ones.
+    pub fn stage(&self, site: &Site, first: &Path) -> Stage {
+        let classpath =
+            [first.to_owned()].into_iter().chain(site.guarded.iter().cloned()).collect();
+        Stage { classpath, goals: self.goals.len(), ..lab::stage(&self.catalogue) }
+    }
+}
+
+fn copies(classes: &[ClassBytes], is_wanted: impl Fn(&str) -> bool) -> Vec<ClassBytes> {
+    let wanted = classes.iter().filter(|class| is_wanted(&class.name()));
+    wanted
+        .map(|class| ClassBytes { path: class.path.clone(), bytes: class.bytes.clone() })
+        .collect()
+}
+
+fn used_classes(class: &ClassInfo) -> impl Iterator<Item = String> {
+    let instructions = class.methods.iter().flat_map(|method| &method.instructions);
+    instructions.filter_map(|it| {
+        if let Operand::Member(member) = &it.operand { Some(member.owner.clone()) } else { None }
+    })
+}
+
+fn entrance(catalogue: &Catalogue, method: &MemberRef) -> Option<CallId> {
+    catalogue.offered.iter().copied().find(|&call| catalogue[call].member() == *method)
+}

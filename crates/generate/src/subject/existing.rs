@@ -1,0 +1,76 @@
+//! The project's own tests: which goals they reach already, and what can be learnt from their code.
+
+use std::collections::{HashMap, HashSet};
+use std::time::Duration;
+
+use mendel_bytecode::{ClassInfo, Probes, goals};
+use mendel_java::patch::Patch;
+use mendel_java::recording::Watch;
+use mendel_jvm::probed::{self, ClassBytes};
+use mendel_jvm::{RunRequest, RunnerSpec, Selector, TestResult, Verdict};
+use mendel_suite::TestCompiler;
+
+use super::class::is_part_of;
+use super::site::Site;
+use crate::error::Result;
+
+const TIME_LIMIT: Duration = Duration::from_secs(120);
+const TIME_LIMIT_AFTER_HANG: Duration = Duration::from_secs(20);
+
+#[derive(Default)]
+pub(crate) struct Existing {
+    pub classes: Vec<ClassInfo>,
+    /// The goals that passing tests reach, by class and by position in its list.
+    pub reached: HashSet<(String, usize)>,
+}
+
+pub(super) fn measure(site: &Site, main: &[ClassBytes], targets: &[String]) -> Result<Existing> {
+    let (job, module) = (site.job, site.module);
+    let sources = site.side.read_tests(module)?;
+    if sources.iter().next().is_none() {
+        return Ok(Existing::default());
+    }
+    job.progress.stage("Compiling the existing tests");
+    let compiler = TestCompiler { workers: job.workers, side: site.side, module };
+    let folder = compiler.cached(&sources, Patch::default(), &[])?.folder;
+    let classes = probed::read_classes(&folder)?;
+    let classes =
+        Vec::from_iter(classes.iter().filter_map(|class| ClassInfo::read(&class.bytes).ok()));
+    if job.options.ignores_existing || module.test_run.skipped {
+        return Ok(Existing { classes, reached: HashSet::new() });
+    }
+
+    let (mut probed, mut numbered) = (Vec::new(), Vec::new());
+    for class in main.iter().filter(|class| targets.iter().any(|it| is_part_of(&class.name(), it)))
+    {
+        probed.push((class, Probes { coverage: Some(numbered.len() as u32), ..Probes::NONE }));
+        let count = goals(&class.bytes).map_or(0, |goals| goals.len());
+        numbered.extend((0..count).map(|position| (class.name(), position)));
+    }
+    let mut run = module.test_run.clone();
+    run.classpath.splice(..0, [folder, probed::cached(job.cache, &probed)?]);
+    let filter = run.class_filter()?;
+    let roots = classes.iter().filter(|class| filter.includes(&class.name));
+    let request = RunRequest {
+        classpath: Vec::new(),
+        selectors: roots.map(|class| Selector { root: class.name.clone(), only: None }).collect(),
+        time_limit: TIME_LIMIT,
+        time_limit_after_hang: TIME_LIMIT_AFTER_HANG,
+        watch: Watch::default(),
+    };
+    job.progress.stage("Running the existing tests, to see what they cover");
+    let (mut reached, mut done) = (HashMap::new(), 0);
+    let mut note = |result: &TestResult| {
+        done += 1;
+        job.progress.advance(done, None);
+        let goals = result.recording.goals.iter().filter(|_| result.verdict == Verdict::Passed);
+        reached.extend(goals.filter_map(|&goal| Some((goal, numbered.get(goal as usize)?))));
+    };
+    let mut runner = job.workers.runner(&RunnerSpec { run, reloaded: Vec::new() })?;
+    // In portions, so that the user's interrupt is heard between them.
+    for selectors in request.selectors.chunks(8).take_while(|_| !job.stop.is_cancelled()) {
+        runner
+            .stream(&RunRequest { selectors: selectors.to_vec(), ..request.clone() }, &mut note)?;
+    }
+    Ok(Existing { classes, reached: reached.into_values().cloned().collect() })
+}

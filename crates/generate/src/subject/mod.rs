@@ -1,0 +1,10 @@
+//! What is to be tested, and all around it that the search needs.
+
+mod class;
+mod existing;
+mod library;
+mod site;
+pub(crate) mod targets;
+
+pub(crate) use class::Subject;
+pub(crate) use site::Site;

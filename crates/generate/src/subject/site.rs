@@ -1,0 +1,136 @@
+//! The module in which some classes are tested: its guarded class path, its JUnit and its level of Java.
+
+use std::path::{Path, PathBuf};
+
+use mendel_bytecode::ClassInfo;
+use mendel_java::api::Api;
+use mendel_jvm::probed::{self, ClassBytes, class_names};
+use mendel_jvm::{CompileRequest, guarded};
+use mendel_project::{Compilation, Module};
+use mendel_suite::Side;
+use tempfile::TempDir;
+
+use super::existing::{self, Existing};
+use super::targets::Group;
+use crate::error::{GenerateError, Result};
+use crate::job::Job;
+use crate::lab::Invokers;
+
+pub(crate) struct Site<'a> {
+    pub job: &'a Job<'a>,
+    pub side: &'a Side,
+    pub module: &'a Module,
+    /// Copies of all that the tests run with, other than JUnit.
+    pub guarded: Vec<PathBuf>,
+    /// JUnit's own jars, which the generator never calls.
+    pub frameworks: Vec<PathBuf>,
+    /// The only folder in which generated calls could write.
+    pub scratch: TempDir,
+    pub release: u32,
+    /// The classes of all of the class path.
+    names: Vec<String>,
+}
+
+/// What the classes of a group share.
+pub(crate) struct Survey {
+    /// Main code, and the jar that the classes under test come from.
+    pub classes: Vec<ClassBytes>,
+    pub api: Api,
+    pub existing: Existing,
+}
+
+impl<'a> Site<'a> {
+    pub fn open(job: &'a Job<'a>, side: &'a Side, group: &Group) -> Result<Self> {
+        let module = &side.build.modules[group.module];
+        let (mut guarded, mut frameworks, mut names) = (Vec::new(), Vec::new(), Vec::new());
+        for entry in module.test_run.classpath.iter().filter(|it| **it != module.test_output) {
+            let classes = class_names(entry);
+            let is_junit =
+                |name: &String| name.starts_with("org.junit.") || name.starts_with("junit.");
+            // A jar without classes may bring JUnit through its manifest.
+            let is_named_so = entry.is_file()
+                && entry.file_name().is_some_and(|it| it.to_string_lossy().starts_with("junit"));
+            if *entry != group.home && (is_named_so || classes.iter().any(is_junit)) {
+                frameworks.push(entry.clone());
+            } else {
+                guarded.extend(guarded::copy(job.cache, entry)?);
+            }
+            names.extend(classes);
+        }
+        let scratch = job.cache.scratch()?;
+        let mut site = Self { job, side, module, guarded, frameworks, scratch, release: 0, names };
+        let options = site.compilation().map_or(&[][..], |it| &it.options).windows(2);
+        let mut levels =
+            options.filter(|pair| matches!(&*pair[0], "--release" | "-source" | "--source"));
+        let level = levels.find_map(|pair| pair[1].trim_start_matches("1.").parse().ok());
+        site.release = level.unwrap_or(job.workers.jdk().major);
+        if !["org.junit.Test", "org.junit.jupiter.api.Test", "junit.framework.TestCase"]
+            .iter()
+            .any(|it| site.has_class(it))
+        {
+            return Err(GenerateError::NoFramework { module: module.name.clone() });
+        }
+        Ok(site)
+    }
+
+    pub fn has_class(&self, binary: &str) -> bool {
+        self.names.iter().any(|name| name == binary)
+    }
+
+    pub fn invokers(&self, count: usize) -> Result<Invokers<'_>> {
+        Invokers::start(self.job.workers, &self.module.test_run, self.scratch.path(), count)
+    }
+
+    pub fn survey(&self, group: &Group) -> Result<Survey> {
+        let modules = self.side.build.modules.iter().map(|module| &module.main_output);
+        let mut folders =
+            Vec::from_iter(modules.filter(|it| self.module.test_run.classpath.contains(it)));
+        folders.retain(|it| **it != group.home);
+        let mut classes = match group.home.is_dir() {
+            true => probed::read_classes(&group.home)?,
+            false => probed::read_jar(&group.home, |_| true)?,
+        };
+        for folder in folders {
+            classes.extend(probed::read_classes(folder)?);
+        }
+        let api = classes
+            .iter()
+            .rev()
+            .filter_map(|class| ClassInfo::outline(&class.bytes).ok())
+            .collect();
+        let existing = existing::measure(self, &classes, &group.classes)?;
+        Ok(Survey { classes, api, existing })
+    }
+
+    fn compilation(&self) -> Option<&Compilation> {
+        self.module.test.as_ref().or(self.module.main.first())
+    }
+
+    /// Compiles as the build would compile a test, without sources yet.
+    pub fn compile_request(&self) -> CompileRequest {
+        let classpath =
+            self.module.test.as_ref().map_or(&self.module.test_run.classpath, |it| &it.classpath);
+        let mut options = self.compilation().map(|it| it.options.clone()).unwrap_or_default();
+        options.retain(|option| !option.starts_with("-proc:"));
+        options.push("-proc:none".into());
+        CompileRequest { classpath: classpath.clone(), options, ..CompileRequest::default() }
+    }
+
+    /// The user's folder under which new tests go.
+    pub fn test_root(&self) -> PathBuf {
+        let roots = self.module.test.iter().flat_map(|it| &it.source_roots);
+        let is_generated = |root: &&PathBuf| {
+            root.starts_with(self.module.test_output.parent().unwrap_or(Path::new("")))
+        };
+        let root = roots
+            .clone()
+            .find(|it| !is_generated(it))
+            .cloned()
+            .unwrap_or_else(|| self.module.dir.join("src/test/java"));
+        self.job
+            .options
+            .out
+            .clone()
+            .unwrap_or_else(|| self.job.project.root().join(self.side.relative(&root)))
+    }
+}
