@@ -25,6 +25,8 @@ enum Bench {
     Replay(bench::engine::Arguments),
     /// See whether each test of a release is most like its own successor in the next
     Intent(bench::intent::Arguments),
+    /// Generate tests for classes in jars, and have JaCoCo and PIT judge them
+    Generate(bench::generate::Arguments),
 }
 
 fn main() -> ExitCode {
@@ -33,6 +35,7 @@ fn main() -> ExitCode {
         Task::Bench(Bench::Literals(arguments)) => bench::literals::run(&arguments),
         Task::Bench(Bench::Replay(arguments)) => bench::engine::run(&arguments),
         Task::Bench(Bench::Intent(arguments)) => bench::intent::run(&arguments),
+        Task::Bench(Bench::Generate(arguments)) => bench::generate::run(&arguments),
     };
     match done {
         Ok(()) => ExitCode::SUCCESS,

@@ -14,7 +14,11 @@ pub enum GenerateError {
     #[error(transparent)]
     Project(#[from] ProjectError),
     #[error(transparent)]
-    Suite(#[from] SuiteError),
+    Jvm(#[from] JvmError),
+    #[error(transparent)]
+    Suite(SuiteError),
+    #[error("the project has no main code\nName a class on the class path, or give --main-src.")]
+    NoMainCode,
     #[error("there is no class or package `{name}` in main code or on the class path{}", nearest.as_ref().map_or(String::new(), |it| format!("\nDid you mean `{it}`?")))]
     NoSuchClass { name: String, nearest: Option<String> },
     #[error("`{name}` could be {}\nGive its full name.", classes.join(" or "))]
@@ -27,9 +31,12 @@ pub enum GenerateError {
     UnreadableClass { class: String, source: ClassError },
 }
 
-impl From<JvmError> for GenerateError {
-    fn from(error: JvmError) -> Self {
-        SuiteError::from(error).into()
+impl From<SuiteError> for GenerateError {
+    fn from(error: SuiteError) -> Self {
+        match error {
+            SuiteError::Jvm(error) => Self::Jvm(error),
+            other => Self::Suite(other),
+        }
     }
 }
 

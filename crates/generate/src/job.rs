@@ -9,7 +9,7 @@ use mendel_jvm::Workers;
 use mendel_project::{Cache, Cancel, Progress, Project, Z3};
 use mendel_suite::Side;
 
-use crate::error::Result;
+use crate::error::{GenerateError, Result};
 use crate::finish;
 use crate::lab::Invokers;
 use crate::result::Generated;
@@ -18,7 +18,7 @@ use crate::subject::{Site, Subject, targets};
 
 #[derive(Clone, Debug)]
 pub struct Options {
-    /// Classes and packages.
+    /// Classes and packages. None stands for all main code.
     pub targets: Vec<String>,
     /// For the search in one class. What a class does not use goes to the later ones.
     pub budget: Duration,
@@ -60,9 +60,12 @@ pub struct Job<'a> {
 }
 
 /// Hands each class's result to `on_class` as soon as it is known.
-pub fn generate(job: &Job, on_class: &mut dyn FnMut(Generated)) -> Result<()> {
+pub fn generate<E: From<GenerateError>>(
+    job: &Job,
+    on_class: &mut dyn FnMut(Generated) -> Result<(), E>,
+) -> Result<(), E> {
     job.progress.stage("Building the project");
-    let side = Side::build(job.workers, job.project.new_side(job.stop)?)?;
+    let side = build(job)?;
     let groups = targets::resolve(&side, &job.options.targets)?;
     let mut classes_left = groups.iter().map(|group| group.classes.len() as u32).sum::<u32>();
     let mut time_left = job.options.budget.saturating_mul(classes_left);
@@ -78,10 +81,14 @@ pub fn generate(job: &Job, on_class: &mut dyn FnMut(Generated)) -> Result<()> {
             let (generated, spent) =
                 one_class(&site, &subject, &mut invokers, time_left / classes_left)?;
             (time_left, classes_left) = (time_left.saturating_sub(spent), classes_left - 1);
-            on_class(generated);
+            on_class(generated)?;
         }
     }
     Ok(())
+}
+
+fn build(job: &Job) -> Result<Side> {
+    Ok(Side::build(job.workers, job.project.new_side(job.stop)?)?)
 }
 
 /// Also returns how long the search took.

@@ -2,15 +2,18 @@
 
 use std::path::PathBuf;
 
-use mendel_bytecode::MemberRef;
+use mendel_bytecode::{MemberRef, descriptor};
 
 #[derive(Clone, Debug, Default)]
 pub struct Generated {
     /// A binary name.
     pub class: String,
-    pub module: String,
+    /// Only in a build with several.
+    pub module: Option<String>,
     /// Its source, relative to the project's root. A class from a jar has none.
     pub source: Option<PathBuf>,
+    /// Whether the project's own tests left nothing to search for.
+    pub is_complete: bool,
     /// `None` if no test was needed, or none was found.
     pub file: Option<TestFile>,
     pub branches: Branches,
@@ -26,6 +29,19 @@ pub struct Generated {
     pub sequences_run: usize,
     /// Whether the budget or the user ended the search, so that another run may differ.
     pub was_cut_short: bool,
+}
+
+impl Generated {
+    /// The suspicions that the user should look at.
+    pub fn likely_bugs(&self) -> impl Iterator<Item = &Suspicion> {
+        self.suspicions.iter().filter(|it| it.kind != SuspicionKind::CrashOnNull)
+    }
+}
+
+/// `pkg.Class#method(types)`.
+pub fn method_id(method: &MemberRef) -> String {
+    let types = descriptor::parameters(&method.descriptor).join(",");
+    format!("{}#{}({types})", method.owner, method.name)
 }
 
 #[derive(Clone, Debug, Default)]

@@ -35,6 +35,14 @@ pub enum Command {
         #[command(flatten)]
         common: Common,
     },
+    /// Write the tests that classes lack
+    #[command(after_help = EXIT_CODES)]
+    Generate {
+        #[command(flatten)]
+        flags: GenerateFlags,
+        #[command(flatten)]
+        common: Common,
+    },
     /// Show what Mendel finds here, and what would keep a repair from running
     Doctor {
         /// The base to check, as for `repair`
@@ -75,6 +83,25 @@ pub struct RepairFlags {
     /// How long one test may run before it is stopped [default: 20s]
     #[arg(long, value_name = "DURATION", value_parser = duration)]
     pub test_timeout: Option<Duration>,
+}
+
+#[derive(Args, Debug, Default)]
+pub struct GenerateFlags {
+    /// Class, pkg.Class, or a package with those under it [default: all main code]
+    #[arg(value_name = "CLASS|PACKAGE")]
+    pub targets: Vec<String>,
+    /// How long to search in one class, such as 20s or 2m [default: 10s]
+    #[arg(long, value_name = "DURATION", value_parser = duration)]
+    pub budget: Option<Duration>,
+    /// The seed of the search [default: 1]
+    #[arg(long, value_name = "N")]
+    pub seed: Option<u64>,
+    /// Write the tests under this folder [default: the module's test sources]
+    #[arg(long, value_name = "DIR")]
+    pub out: Option<PathBuf>,
+    /// Write tests also for what the existing tests cover
+    #[arg(long)]
+    pub ignore_existing: bool,
 }
 
 /// Accepted both before and after the command.

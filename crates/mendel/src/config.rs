@@ -23,6 +23,9 @@ pub struct Config {
     pub budget: Option<Duration>,
     #[serde(deserialize_with = "duration")]
     pub test_timeout: Option<Duration>,
+    pub seed: Option<u64>,
+    pub out: Option<PathBuf>,
+    pub ignore_existing: bool,
     pub format: Option<Format>,
     #[serde(deserialize_with = "jobs")]
     pub jobs: Option<NonZeroUsize>,

@@ -7,6 +7,7 @@ use std::process::ExitCode;
 use std::sync::Once;
 use std::{io, panic};
 
+use mendel_generate::GenerateError;
 use mendel_java::patch::PatchError;
 use mendel_jvm::JvmError;
 use mendel_project::{ProjectError, Z3Error};
@@ -38,6 +39,8 @@ pub enum Error {
     AcceptAlone,
     #[error("cannot write the patch {} ({source}); give --patch another file", path.display())]
     PatchFile { path: PathBuf, source: io::Error },
+    #[error("cannot write tests to {} ({source}); give --out another folder", path.display())]
+    TestFile { path: PathBuf, source: io::Error },
     #[error("cannot write the report to standard output ({0})")]
     Output(io::Error),
     #[error(transparent)]
@@ -51,6 +54,8 @@ pub enum Error {
     #[error(transparent)]
     Repair(#[from] RepairError),
     #[error(transparent)]
+    Generate(#[from] GenerateError),
+    #[error(transparent)]
     Patch(#[from] PatchError),
     #[error("interrupted; nothing was changed")]
     Interrupted,
@@ -63,12 +68,14 @@ impl Error {
             | Error::NeedsClasspath { .. }
             | Error::AcceptAlone
             | Error::PatchFile { .. }
+            | Error::TestFile { .. }
             | Error::Output(_)
             | Error::Z3(_)
             | Error::Config(_) => Exit::Usage,
             Error::Project(error) => project_exit(error),
             Error::Jvm(error) => jvm_exit(error),
             Error::Repair(error) => repair_exit(error),
+            Error::Generate(error) => generate_exit(error),
             Error::Patch(_) => Exit::Fault,
             Error::Interrupted => Exit::Interrupted,
         }
@@ -92,6 +99,18 @@ fn repair_exit(error: &RepairError) -> Exit {
         RepairError::NoTests { .. } | RepairError::Suite(_) => Exit::Project,
         RepairError::Patch(_) => Exit::Fault,
         RepairError::Cancelled => Exit::Interrupted,
+    }
+}
+
+fn generate_exit(error: &GenerateError) -> Exit {
+    match error {
+        GenerateError::Project(error) => project_exit(error),
+        GenerateError::Jvm(error) => jvm_exit(error),
+        GenerateError::NoSuchClass { .. } | GenerateError::AmbiguousClass { .. } => Exit::Usage,
+        GenerateError::Suite(_)
+        | GenerateError::NoMainCode
+        | GenerateError::NoFramework { .. }
+        | GenerateError::UnreadableClass { .. } => Exit::Project,
     }
 }
 

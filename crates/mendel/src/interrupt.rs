@@ -55,6 +55,11 @@ pub fn read_line() -> Option<String> {
 
 /// Runs all of `work`, or none of it if a signal has already come.
 pub fn undisturbed<T>(work: impl FnOnce() -> Result<T, Error>) -> Result<T, Error> {
+    deferred(|| if happened() { Err(Error::Interrupted) } else { work() })
+}
+
+/// Runs all of `work`, whether a signal has come or not.
+pub fn deferred<T>(work: impl FnOnce() -> T) -> T {
     let _signals_wait = AT_PROMPT.lock().unwrap_or_else(PoisonError::into_inner);
-    if happened() { Err(Error::Interrupted) } else { work() }
+    work()
 }

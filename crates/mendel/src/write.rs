@@ -1,4 +1,4 @@
-//! The only writes outside the cache: repaired test files, and the patch file.
+//! The only writes outside the cache: repaired and new test files, and the patch file.
 //! No test file is replaced until all are as they were read and their successors are ready.
 
 use std::fs;
@@ -99,6 +99,19 @@ fn stage(target: &Path, contents: &[u8]) -> io::Result<NamedTempFile> {
     Ok(file)
 }
 
+/// Writes a new file atomically. One that has appeared under its name is left as it is.
+pub fn create(path: &Path, contents: &[u8]) -> io::Result<()> {
+    Ok(stage(path, contents)?.persist_noclobber(path).map(drop)?)
+}
+
+/// Catches a path that can never be a folder before the run, and creates nothing.
+pub fn check_folder(path: &Path) -> io::Result<()> {
+    match path.ancestors().find(|ancestor| ancestor.exists()) {
+        Some(found) if !found.is_dir() => Err(io::ErrorKind::NotADirectory.into()),
+        _ => Ok(()),
+    }
+}
+
 /// Catches a path that can never be a file before the run, and creates nothing.
 pub fn check_patch_path(path: &Path) -> io::Result<()> {
     let existing = path.ancestors().find(|ancestor| ancestor.exists());
@@ -155,6 +168,14 @@ mod tests {
         let root = folder_with(&[]);
         apply(root.path(), &[update("p/tools/Filler.java", "", "new")]).unwrap();
         assert_eq!(text(&root, "p/tools/Filler.java"), "new");
+    }
+
+    #[test]
+    fn a_new_file_never_takes_the_place_of_another() {
+        let root = folder_with(&["A"]);
+        assert!(create(&root.path().join("A"), b"new").is_err());
+        assert_eq!(text(&root, "A"), "old");
+        assert_eq!(fs::read_dir(root.path()).unwrap().count(), 1);
     }
 
     #[test]

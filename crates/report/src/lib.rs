@@ -3,6 +3,7 @@
 
 mod checkup;
 mod emphasis;
+mod generation;
 mod git_patch;
 mod hunks;
 mod json;
@@ -16,6 +17,7 @@ mod unpatched;
 mod wording;
 
 pub use checkup::{Check, Checkup, Status};
+pub use generation::Generation;
 pub use git_patch::git_patch;
 pub use json::json;
 pub use markdown::markdown;

@@ -119,7 +119,7 @@ fn cut(mut lines: Vec<String>, limit: usize) -> Vec<String> {
 }
 
 /// The fence is longer than any run of backticks inside it.
-fn fenced(language: &str, lines: Vec<String>) -> String {
+pub(crate) fn fenced(language: &str, lines: Vec<String>) -> String {
     let body = lines.iter().map(|line| elide(line, 800, 200)).collect::<Vec<_>>().join("\n");
     let longest = body.split(|character| character != '`').map(str::len).max().unwrap_or(0);
     let fence = "`".repeat(longest.max(2) + 1);

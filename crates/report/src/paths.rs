@@ -30,6 +30,11 @@ impl Paths {
         absolute.display().to_string()
     }
 
+    /// An absolute path as programs get it: relative to the root, if it lies there.
+    pub(crate) fn in_project(&self, path: &Path) -> String {
+        path.strip_prefix(&self.root).map_or_else(|_| path.display().to_string(), portable)
+    }
+
     pub(crate) fn place(&self, place: &Place) -> String {
         format!("{}:{}", self.show(&place.file), place.line)
     }

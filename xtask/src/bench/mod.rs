@@ -5,6 +5,7 @@ mod agreement;
 mod arguments;
 mod command;
 pub mod engine;
+pub mod generate;
 mod history;
 pub mod intent;
 mod layout;

@@ -155,11 +155,15 @@ impl Builder<'_> {
         let mut by_class = Vec::new();
         for class in [name].into_iter().chain(heirs.iter().copied()) {
             let declared = api.any_class(class).map_or(&[][..], |it| api.declared_in(it)).iter();
-            let mut makers = Vec::from_iter(declared.cloned().filter(|it| {
-                !it.has_receiver()
-                    && gives_it(it)
-                    && (!is_of_jdk(class) || it.access & access::ENUM != 0)
-            }));
+            let mut makers = Vec::from_iter(
+                declared
+                    .filter(|&it| {
+                        !it.has_receiver()
+                            && gives_it(it)
+                            && (!is_of_jdk(class) || it.access & access::ENUM != 0)
+                    })
+                    .cloned(),
+            );
             makers.retain(|it| api.can_use(it, self.package) && !api.is_enum_lookup(it));
             makers.sort_by_key(|it| {
                 (it.is_deprecated, it.kind != Kind::Constructor, it.parameters.len())

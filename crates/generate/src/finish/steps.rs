@@ -22,7 +22,8 @@ pub(crate) fn finish(
 ) -> Result<Generated> {
     let mut generated = Generated {
         class: subject.name.clone(),
-        module: site.module.name.clone(),
+        module: (site.side.build.modules.len() > 1).then(|| site.module.name.clone()),
+        is_complete: !subject.wanted.contains(&true),
         source: site.side.main_file(&subject.name),
         refused: archive.refused.keys().cloned().collect(),
         sequences_run: archive.sequences_run,

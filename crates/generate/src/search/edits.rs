@@ -203,12 +203,12 @@ impl Editor<'_> {
             .sequence
             .append(&other.sequence.first(other.sequence.len() - usize::from(other.throws)));
         let catalogue = self.catalogue;
-        let shared = (start..self.sequence.len()).rev().filter_map(|position| {
+        let shared = (start..self.sequence.len()).find_map(|position| {
             let theirs = &self.sequence.statements[position];
             let ours = self.sequence.statements[..start].iter().find(|it| it.of == theirs.of)?;
             (!catalogue[theirs.of].methods.is_empty()).then_some((position, theirs.name, ours.name))
         });
-        if let Some((position, theirs, ours)) = shared.last() {
+        if let Some((position, theirs, ours)) = shared {
             if self.random.bool() {
                 self.sequence.statements.remove(position);
                 self.sequence.rename(position, theirs, ours);

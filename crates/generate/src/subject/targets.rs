@@ -22,6 +22,11 @@ pub(crate) fn resolve(side: &Side, names: &[String]) -> Result<Vec<Group>> {
         |module, home: &PathBuf| Group { module, home: home.clone(), classes: class_names(home) };
     let mut known =
         Vec::from_iter(modules().map(|(index, module)| group(index, &module.main_output)));
+    if names.is_empty() {
+        known.iter_mut().for_each(|group| group.classes.retain(|class| is_top_level(class)));
+        known.retain(|group| !group.classes.is_empty());
+        return if known.is_empty() { Err(GenerateError::NoMainCode) } else { Ok(known) };
+    }
     let own = known.len();
     let mut chosen: Vec<Group> = Vec::new();
     for name in names {
@@ -63,6 +68,11 @@ pub(crate) fn resolve(side: &Side, names: &[String]) -> Result<Vec<Group>> {
     Ok(chosen)
 }
 
+/// The hyphen is that of `package-info` and `module-info`.
+fn is_top_level(class: &str) -> bool {
+    !class.contains(['$', '-'])
+}
+
 /// A class by its full or simple name, or else the top-level classes in and under a package.
 fn matching<'a>(known: &'a [Group], name: &str) -> Result<Vec<(&'a Group, &'a String)>> {
     let all =
@@ -70,7 +80,7 @@ fn matching<'a>(known: &'a [Group], name: &str) -> Result<Vec<(&'a Group, &'a St
     if let Some(exact) = all().find(|it| it.1 == name || it.1.replace('$', ".") == name) {
         return Ok(vec![exact]);
     }
-    let top_level = || all().filter(|it| !it.1.contains(['$', '-']));
+    let top_level = || all().filter(|it| is_top_level(it.1));
     let is_under = |class: &str| {
         package_of(class).strip_prefix(name).is_some_and(|it| it.is_empty() || it.starts_with('.'))
     };

@@ -97,7 +97,10 @@ impl Sample {
             stop: &stop,
         };
         let mut all = Vec::new();
-        generate(&job, &mut |generated| all.push(generated))?;
+        generate::<GenerateError>(&job, &mut |generated| {
+            all.push(generated);
+            Ok(())
+        })?;
         Ok(all)
     }
 

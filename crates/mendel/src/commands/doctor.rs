@@ -9,7 +9,7 @@ use mendel_jvm::{CompileRequest, Source, Workers};
 use mendel_project::{Build, Cache, Cancel, Jdk, Module, Progress, Project, Z3};
 use mendel_report::{Check, Checkup, Status, count};
 
-use crate::arguments::{Common, Format, RepairFlags};
+use crate::arguments::{Common, Format};
 use crate::engine::RunningWorkers;
 use crate::exit::{Error, Exit};
 use crate::options::Options;
@@ -32,7 +32,7 @@ struct Doctor {
 pub fn run(common: Common, base: Option<String>, install: bool) -> Result<Exit, Error> {
     let mut format = common.format.unwrap_or_default();
     let mut doctor = Doctor::default();
-    match Options::settle(common, RepairFlags { base, ..RepairFlags::default() }) {
+    match Options::settle(common, base) {
         Ok(options) => {
             format = options.format;
             doctor.examine(options, install);

@@ -2,4 +2,5 @@
 //! Each gathers its options, calls the engine and prints what comes back.
 
 pub mod doctor;
+pub mod generate;
 pub mod repair;

@@ -3,18 +3,17 @@
 
 use std::io::{self, IsTerminal};
 use std::path::PathBuf;
-use std::{env, iter, mem};
+use std::{iter, mem};
 
 use mendel_java::patch::FileUpdate;
-use mendel_project::Z3;
 use mendel_repair::Job;
 use mendel_repair::result::{Repairs, Selection};
-use mendel_report::{Delivery, Detail, Paths, Report, Text};
+use mendel_report::{Delivery, Paths, Report, Text};
 
 use crate::arguments::{Common, Format, RepairFlags, Scope};
 use crate::engine::Engine;
 use crate::exit::{Error, Exit};
-use crate::options::{Options, Verbosity};
+use crate::options::{Options, RepairOptions};
 use crate::progress::Meter;
 use crate::prompt::Prompt;
 use crate::{console, interrupt, selection, write};
@@ -27,15 +26,15 @@ struct Found {
     path_in_repository: PathBuf,
 }
 
-pub fn run(common: Common, flags: RepairFlags) -> Result<Exit, Error> {
-    let mut options = Options::settle(common, flags)?;
+pub fn run(common: Common, mut flags: RepairFlags) -> Result<Exit, Error> {
+    let general = Options::settle(common, flags.base.take())?;
+    let mut options = general.for_repair(flags);
     check(&options)?;
-    let found = find(&mut options)?;
+    let found = find(&general, mem::take(&mut options.job))?;
     let Found { repairs, base, paths, .. } = &found;
-    let detail = if options.verbosity == Verbosity::Verbose { Detail::Full } else { Detail::Brief };
-    let text = Text { paths, detail };
+    let text = Text { paths, detail: general.detail() };
 
-    let asks = asks_the_user(&options) && !repairs.groups.is_empty();
+    let asks = asks_the_user(general.format, &options) && !repairs.groups.is_empty();
     let taken = if asks {
         let answers = iter::from_fn(interrupt::read_line);
         Some(Prompt { repairs, text, answers, screen: anstream::stdout() }.run()?)
@@ -49,7 +48,7 @@ pub fn run(common: Common, flags: RepairFlags) -> Result<Exit, Error> {
     })?;
 
     let report = Report { repairs, base, delivery: &delivery };
-    match options.format {
+    match general.format {
         Format::Text if asks => console::print_styled(&text.closing(&report))?,
         Format::Text => console::print_styled(&text.report(&report)?)?,
         Format::Json => console::print(&mendel_report::json(&report)?)?,
@@ -58,18 +57,18 @@ pub fn run(common: Common, flags: RepairFlags) -> Result<Exit, Error> {
     Ok(if report.all_done() { Exit::Done } else { Exit::ActionNeeded })
 }
 
-fn writes_unasked(options: &Options) -> bool {
+fn writes_unasked(options: &RepairOptions) -> bool {
     options.apply.is_some() || options.patch.is_some()
 }
 
-fn asks_the_user(options: &Options) -> bool {
-    options.format == Format::Text
+fn asks_the_user(format: Format, options: &RepairOptions) -> bool {
+    format == Format::Text
         && !writes_unasked(options)
         && io::stdin().is_terminal()
         && io::stdout().is_terminal()
 }
 
-fn check(options: &Options) -> Result<(), Error> {
+fn check(options: &RepairOptions) -> Result<(), Error> {
     if !options.accept.is_empty() && !writes_unasked(options) {
         return Err(Error::AcceptAlone);
     }
@@ -77,11 +76,11 @@ fn check(options: &Options) -> Result<(), Error> {
     write::check_patch_path(path).map_err(|source| Error::PatchFile { path: path.clone(), source })
 }
 
-fn find(options: &mut Options) -> Result<Found, Error> {
+fn find(general: &Options, options: mendel_repair::Options) -> Result<Found, Error> {
     let cancel = interrupt::listen();
-    let meter = Meter::start(options.verbosity);
-    let engine = Engine::start(options.settings.clone(), options.jobs, &cancel)?;
-    options.repair.z3 = Z3::optional(options.z3.as_deref(), &engine.cache, &cancel)?;
+    let meter = Meter::start(general.verbosity);
+    let engine = Engine::start(general, &cancel)?;
+    let options = mendel_repair::Options { z3: engine.z3(general)?, ..options };
     let project = &engine.project;
     let base = project.base()?;
     if let Some(why) = &base.why {
@@ -91,22 +90,19 @@ fn find(options: &mut Options) -> Result<Found, Error> {
         project,
         workers: &engine.workers.pool,
         cache: &engine.cache,
-        options: mem::take(&mut options.repair),
+        options,
         progress: &meter,
         cancel: &cancel,
     })?;
     Ok(Found {
         repairs,
         base: base.label,
-        paths: Paths {
-            root: project.root().to_owned(),
-            current: env::current_dir().unwrap_or_default(),
-        },
+        paths: engine.paths(),
         path_in_repository: project.path_in_repository(),
     })
 }
 
-fn taken_by_flags(repairs: &Repairs, options: &Options) -> Option<Vec<Selection>> {
+fn taken_by_flags(repairs: &Repairs, options: &RepairOptions) -> Option<Vec<Selection>> {
     for name in selection::unmatched(repairs, &options.accept) {
         console::warning(format!("--accept {name} names no broken test that has a repair"));
     }

@@ -2,6 +2,7 @@
 //! and what it does and does not write.
 
 mod doctor;
+mod generate;
 mod readme;
 mod refusals;
 mod sandbox;

@@ -7,4 +7,5 @@ mod groups;
 mod page;
 mod whole;
 
+pub(crate) use page::Page;
 pub use whole::{Detail, Text};

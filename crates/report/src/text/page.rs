@@ -6,7 +6,7 @@ use crate::style::{FAINT, HEADING, paint};
 pub(super) const INDENT: &str = "   ";
 
 #[derive(Default)]
-pub(super) struct Page(String);
+pub(crate) struct Page(String);
 
 impl Page {
     pub fn line(&mut self, text: impl AsRef<str>) {

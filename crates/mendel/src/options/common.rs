@@ -1,15 +1,17 @@
-//! Settles what a command is to do: a flag wins over `mendel.toml`, which wins over the default.
+//! The options that every command takes.
 //! Paths in flags count from `-C`, and paths in the file from the file's folder.
 
 use std::ffi::OsStr;
+use std::mem::take;
 use std::num::NonZeroUsize;
 use std::path::{Path, PathBuf};
 use std::{env, fs, io, thread};
 
 use mendel_java::assertions::Table;
 use mendel_project::{Plain, Settings};
+use mendel_report::Detail;
 
-use crate::arguments::{Common, Format, RepairFlags, Scope};
+use crate::arguments::{Common, Format};
 use crate::config::{self, Config, ConfigError};
 use crate::exit::Error;
 
@@ -28,59 +30,52 @@ pub struct Options {
     pub verbosity: Verbosity,
     /// Absolute.
     pub z3: Option<PathBuf>,
-    pub repair: mendel_repair::Options,
-    pub apply: Option<Scope>,
-    /// Absolute.
-    pub patch: Option<PathBuf>,
-    pub accept: Vec<String>,
+    pub table: Table,
+    /// For the keys that belong to one command.
+    pub(super) config: Config,
+    pub(super) origins: Origins,
 }
 
 /// Where relative paths count from.
-struct Origins {
-    flags: PathBuf,
+pub(super) struct Origins {
+    pub flags: PathBuf,
     config: PathBuf,
 }
 
 impl Options {
-    pub fn settle(common: Common, flags: RepairFlags) -> Result<Options, Error> {
+    /// `base` is the flag of a command that compares two revisions.
+    pub fn settle(common: Common, base: Option<String>) -> Result<Options, Error> {
         let folder = working_folder(&common.folders)?;
         let config_file = config::find(&folder);
-        let config = config_file.as_deref().map(Config::read).transpose()?.unwrap_or_default();
+        let mut config = config_file.as_deref().map(Config::read).transpose()?.unwrap_or_default();
         let config_folder = config_file.as_deref().and_then(Path::parent).unwrap_or(&folder);
         let origins = Origins { config: config_folder.to_owned(), flags: folder };
-        let settings = settings(&common, flags.base, &config, &origins)?;
+        let settings = settings(&common, base, &config, &origins)?;
         let verbosity = verbosity(common.quiet, common.verbose)
             .or(verbosity(config.quiet, config.verbose))
             .unwrap_or(Verbosity::Normal);
-        let table = Table::with(config.assertion, config.constructor).map_err(|error| {
-            let path = origins.config.join(config::FILE_NAME);
-            ConfigError::Meaning { path, problem: error.to_string() }
-        })?;
-        let defaults = mendel_repair::Options::default();
+        let table = Table::with(take(&mut config.assertion), take(&mut config.constructor))
+            .map_err(|error| {
+                let path = origins.config.join(config::FILE_NAME);
+                ConfigError::Meaning { path, problem: error.to_string() }
+            })?;
         let jobs = common.jobs.or(config.jobs).or_else(|| thread::available_parallelism().ok());
-        let patch = flags.patch.map(|path| origins.flags.join(path));
         Ok(Options {
             config_file,
             settings,
             format: common.format.or(config.format).unwrap_or_default(),
             jobs: jobs.map_or(1, NonZeroUsize::get),
             verbosity,
-            z3: origins.paths(Vec::from_iter(common.z3), config.z3).pop(),
-            repair: mendel_repair::Options {
-                tests: flags.tests,
-                literals: Vec::from_iter(
-                    flags.literal.into_iter().map(|at| at.seen_from(&origins.flags)),
-                ),
-                budget: flags.budget.or(config.budget).unwrap_or(defaults.budget),
-                test_time_limit: (flags.test_timeout.or(config.test_timeout))
-                    .unwrap_or(defaults.test_time_limit),
-                table,
-                z3: None,
-            },
-            apply: flags.apply.or(config.apply),
-            patch: patch.or(config.patch.map(|path| origins.config.join(path))),
-            accept: flags.accept,
+            z3: origins.path(common.z3, config.z3.as_ref()),
+            table,
+            config,
+            origins,
         })
+    }
+
+    /// How much a text report shows.
+    pub fn detail(&self) -> Detail {
+        if self.verbosity == Verbosity::Verbose { Detail::Full } else { Detail::Brief }
     }
 }
 
@@ -150,6 +145,11 @@ fn entries(lists: &[impl AsRef<OsStr>]) -> Vec<PathBuf> {
 }
 
 impl Origins {
+    /// Absolute.
+    pub fn path(&self, flag: Option<PathBuf>, config: Option<&PathBuf>) -> Option<PathBuf> {
+        self.paths(Vec::from_iter(flag), config).pop()
+    }
+
     /// A list in flags replaces the file's.
     fn paths(
         &self,
@@ -169,6 +169,7 @@ mod tests {
     use std::time::Duration;
 
     use super::*;
+    use crate::arguments::RepairFlags;
 
     /// A project with this configuration, its real root, and flags that start in its `sub` folder.
     fn project(config: &str) -> (tempfile::TempDir, PathBuf, Common) {
@@ -188,9 +189,10 @@ mod tests {
             project("budget = '1m'\ntest-timeout = '3s'\nquiet = true\njvm-arg = '-Da'\njobs = 7");
         let common = Common { verbose: true, jvm_arg: vec!["-Db".into()], ..common };
         let flags = RepairFlags { budget: Some(Duration::from_secs(5)), ..RepairFlags::default() };
-        let options = Options::settle(common, flags).unwrap();
-        assert_eq!(options.repair.budget, Duration::from_secs(5));
-        assert_eq!(options.repair.test_time_limit, Duration::from_secs(3));
+        let options = Options::settle(common, None).unwrap();
+        let repair = options.for_repair(flags).job;
+        assert_eq!(repair.budget, Duration::from_secs(5));
+        assert_eq!(repair.test_time_limit, Duration::from_secs(3));
         assert_eq!((options.verbosity, options.jobs), (Verbosity::Verbose, 7));
         assert_eq!(options.settings.jvm_args, ["-Db"]);
     }
@@ -200,26 +202,26 @@ mod tests {
         let (_folder, root, common) = project("classpath = ['lib/a.jar']\nmain-src = 'code'");
         let common = Common { test_src: vec!["checks".into()], ..common };
         let flags = RepairFlags { patch: Some("out.patch".into()), ..RepairFlags::default() };
-        let options = Options::settle(common, flags).unwrap();
+        let options = Options::settle(common, None).unwrap();
+        assert_eq!(options.for_repair(flags).patch, Some(root.join("sub/out.patch")));
         let plain = options.settings.plain.unwrap();
         assert_eq!(options.settings.dir, root);
         assert_eq!(plain.classpath, [root.join("lib/a.jar")]);
         assert_eq!(plain.main_src, [root.join("code")]);
         assert_eq!(plain.test_src, [root.join("sub/checks")]);
-        assert_eq!(options.patch, Some(root.join("sub/out.patch")));
     }
 
     #[test]
     fn a_base_folder_in_the_file_is_found_from_a_subfolder() {
         let (_folder, root, common) = project("base = 'old'");
-        let options = Options::settle(common, RepairFlags::default()).unwrap();
+        let options = Options::settle(common, None).unwrap();
         assert_eq!(options.settings.base.map(PathBuf::from), Some(root.join("old")));
     }
 
     #[test]
     fn an_option_for_plain_folders_is_refused_without_a_classpath() {
         let (_folder, _, common) = project("release = 11");
-        let result = Options::settle(common, RepairFlags::default());
+        let result = Options::settle(common, None);
         assert!(matches!(result, Err(Error::NeedsClasspath { option: "release" })));
     }
 }

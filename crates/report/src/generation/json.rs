@@ -1,0 +1,71 @@
+//! The generator's report for programs. Fields are added, never renamed or removed.
+
+use mendel_generate::result::{Generated, Suspicion, SuspicionKind, Uncovered, method_id};
+use serde_json::{Value, json};
+
+use super::facts::Generation;
+use crate::json::{SCHEMA, pretty};
+use crate::paths::portable;
+
+impl Generation<'_> {
+    pub fn json(&self) -> String {
+        let classes = Vec::from_iter(self.classes.iter().map(|class| self.class_json(class)));
+        let obstacles = Vec::from_iter(self.classes.iter().flat_map(obstacles));
+        pretty(&json!({ "schema": SCHEMA, "classes": classes, "obstacles": obstacles }))
+    }
+
+    fn class_json(&self, class: &Generated) -> Value {
+        let file = class.file.as_ref();
+        let uncovered = class.uncovered.iter().map(|branch| branch_json(class, branch));
+        json!({
+            "class": class.class,
+            "module": class.module,
+            "file": file.map(|file| self.paths.in_project(&file.path)),
+            "tests": file.map_or(&[][..], |file| &file.tests),
+            "branches": {
+                "total": class.branches.total,
+                "covered_before": class.branches.covered_before,
+                "covered": class.branches.covered,
+            },
+            "faults": { "reached": class.faults_reached, "caught": class.faults_caught },
+            "uncovered": Vec::from_iter(uncovered),
+            "suspicions": Vec::from_iter(class.suspicions.iter().map(|it| suspicion(class, it))),
+            "refused": class.refused,
+            "discarded": class.discarded,
+            "cut_short": class.was_cut_short,
+        })
+    }
+}
+
+/// One for each method in which the search got stuck. The generator does not look for the cause.
+fn obstacles(class: &Generated) -> Vec<Value> {
+    let obstacle = |branches: &[Uncovered]| {
+        json!({
+            "kind": "unknown",
+            "subject": method_id(&branches[0].method),
+            "module": class.module,
+            "branches": Vec::from_iter(branches.iter().map(|branch| branch_json(class, branch))),
+        })
+    };
+    class.uncovered.chunk_by(|a, b| a.method == b.method).map(obstacle).collect()
+}
+
+fn branch_json(class: &Generated, branch: &Uncovered) -> Value {
+    let file = class.source.as_deref().map(portable);
+    json!({ "file": file, "line": branch.line, "method": method_id(&branch.method) })
+}
+
+fn suspicion(class: &Generated, suspicion: &Suspicion) -> Value {
+    json!({
+        "kind": match suspicion.kind {
+            SuspicionKind::BrokenEquals => "broken-equals",
+            SuspicionKind::Crash => "crash",
+            SuspicionKind::CrashOnNull => "crash-on-null",
+        },
+        "method": method_id(&suspicion.method),
+        "what": suspicion.what,
+        "file": class.source.as_deref().map(portable),
+        "line": suspicion.line,
+        "code": suspicion.code,
+    })
+}
