@@ -10,6 +10,7 @@ mod json;
 mod markdown;
 mod paths;
 mod report;
+pub mod review;
 pub mod style;
 mod summary;
 mod text;

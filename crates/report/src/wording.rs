@@ -106,13 +106,24 @@ pub(crate) fn elide(text: &str, head: usize, tail: usize) -> String {
 pub(crate) fn visible(text: &str) -> String {
     let mut shown = String::with_capacity(text.len());
     for character in text.chars() {
-        if character.is_control() && character != '\t' {
+        if is_unseen(character) {
             shown.extend(character.escape_default());
         } else {
             shown.push(character);
         }
     }
     shown
+}
+
+/// Besides controls: what reorders the text around it, breaks a line, or has no width.
+/// Joiners are left alone, since scripts and emoji need them.
+fn is_unseen(character: char) -> bool {
+    let is_bidi = matches!(
+        character,
+        '\u{61c}' | '\u{200e}' | '\u{200f}' | '\u{202a}'..='\u{202e}' | '\u{2066}'..='\u{2069}'
+    );
+    let is_blank = matches!(character, '\u{200b}' | '\u{2028}' | '\u{2029}' | '\u{feff}');
+    character.is_control() && character != '\t' || is_bidi || is_blank
 }
 
 /// A message that may quote the program's values, as one line of bounded length.

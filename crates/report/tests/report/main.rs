@@ -4,3 +4,4 @@
 mod fixture;
 mod git_apply;
 mod renderings;
+mod review;

@@ -1,0 +1,209 @@
+//! Decides what the text and Markdown reports say, and in which order.
+
+use mendel_review::result::{
+    Contrast, Difference, Finding, InvariantChange, Method, PointDiff, VerdictChange, View,
+};
+
+use super::outline::Part::{Aside, Code, Name, Now, Place, Warning, Was, Words};
+use super::outline::{Limits, Line, Part, Section, Topic};
+use super::report::{Report, Spot, declaration, spot_of};
+use super::wording::{edit_name, evidence, point_title, verdict_words, view_words};
+use crate::wording::{count, short_test_name};
+
+/// The view that isolates the change of the code says most, so it comes first.
+const VIEWS: [View; 4] = [View::Source, View::Commit, View::TestsOnNew, View::TestsOnOld];
+
+/// The sections that have anything to say.
+pub(super) fn sections<'a>(report: &Report<'a>, limits: Limits) -> Vec<Section<'a>> {
+    let findings: Vec<_> = report.findings().collect();
+    let verdicts: Vec<_> = report.review.verdicts.iter().collect();
+    let differing = causes_first(report.methods(Method::behaviour_changed));
+    let shifted = causes_first(report.methods(|method| !method.invariants.is_empty()));
+    let quiet = report.methods(|method| {
+        let is_quiet = !method.behaviour_changed() && method.invariants.is_empty();
+        method.source_changed() && !method.is_test && is_quiet
+    });
+    let writer = Writer(limits);
+    let mut sections = vec![
+        writer.section(Topic::Findings, &findings, |(found, of)| writer.finding(found, of)),
+        writer.section(Topic::Verdicts, &verdicts, |verdict| writer.verdict(verdict)),
+        writer.section(Topic::Behaviour, &differing, |method| writer.behaviour(method)),
+        writer.section(Topic::Invariants, &shifted, |method| writer.invariants(method)),
+        writer.section(Topic::QuietEdits, &quiet, |method| vec![writer.title(method)]),
+    ];
+    sections.retain(|section| section.entries.len() + section.left_out > 0);
+    sections
+}
+
+/// Edited methods, then those whose outcome differs for equal inputs, then the rest.
+fn causes_first(mut methods: Vec<&Method>) -> Vec<&Method> {
+    methods.sort_by_key(|method| {
+        let has_equal_inputs = method.differences.iter().any(|call| call.inputs.is_empty());
+        (method.is_test, !method.source_changed(), !has_equal_inputs, !method.behaviour_changed())
+    });
+    methods
+}
+
+struct Writer(Limits);
+
+impl Writer {
+    fn section<'a, T: Copy>(
+        &self,
+        topic: Topic,
+        items: &[T],
+        entry: impl Fn(T) -> Vec<Line<'a>>,
+    ) -> Section<'a> {
+        let entries = items.iter().copied().take(self.0.entries).map(entry).collect();
+        Section { topic, entries, left_out: items.len().saturating_sub(self.0.entries) }
+    }
+
+    fn finding<'a>(&self, finding: &Finding, method: &'a Method) -> Vec<Line<'a>> {
+        let title = vec![Warning(finding.kind.name()), words(" "), self.name(method)];
+        let mut lines = vec![
+            placed(title, spot_of(finding, method)),
+            line(1, [Words(self.0.sentence(&finding.message))]),
+        ];
+        lines.extend(finding.test.iter().map(|test| line(1, [aside("Seen in "), self.test(test)])));
+        lines
+    }
+
+    fn verdict<'a>(&self, verdict: &VerdictChange) -> Vec<Line<'a>> {
+        let name = Name(self.0.sentence(short_test_name(&verdict.test)));
+        let mut lines = vec![line(0, [name, words(" "), words(verdict_words(verdict))])];
+        if !verdict.failure.is_empty() {
+            lines.push(line(1, [Code(self.0.sentence(&verdict.failure))]));
+        }
+        lines
+    }
+
+    fn behaviour<'a>(&self, method: &'a Method) -> Vec<Line<'a>> {
+        let calls = method.differences.iter().take(self.0.calls);
+        [self.title(method)].into_iter().chain(calls.flat_map(|call| self.call(call))).collect()
+    }
+
+    fn call<'a>(&self, difference: &Difference) -> Vec<Line<'a>> {
+        let Difference { test, call, state, outcomes, inputs } = difference;
+        let mut parts = vec![Code(self.0.value(call))];
+        for (index, field) in state.iter().take(self.0.values).enumerate() {
+            parts.extend([
+                aside(if index == 0 { " with " } else { ", " }),
+                Code(self.0.value(field)),
+            ]);
+        }
+        if state.len() > self.0.values {
+            parts.push(aside(", …"));
+        }
+        parts.extend([aside(" in "), self.test(test)]);
+        let mut lines = vec![line(1, parts)];
+        for (lead, contrasts, noun) in [("", outcomes, "outcome"), ("given ", inputs, "input")] {
+            lines.extend(contrasts.iter().take(self.0.values).map(|it| self.contrast(lead, it)));
+            lines.extend(omission(2, contrasts.len(), self.0.values, noun));
+        }
+        lines
+    }
+
+    fn contrast<'a>(&self, lead: &str, contrast: &Contrast) -> Line<'a> {
+        let [was, now] = self.0.pair(&contrast.was, &contrast.now);
+        let subject = Code(self.0.value(&contrast.subject));
+        line(2, [aside(lead), subject, words(": was "), Was(was), words(", now "), Now(now)])
+    }
+
+    fn invariants<'a>(&self, method: &'a Method) -> Vec<Line<'a>> {
+        let mut lines = vec![self.title(method)];
+        for (views, points) in distinct_views(method).into_iter().take(self.0.views) {
+            let titles: Vec<_> = views.iter().map(|&view| view_words(view).title).collect();
+            let mut room = self.0.invariants;
+            for diff in points {
+                let shown = &diff.changes[..diff.changes.len().min(room)];
+                if !shown.is_empty() {
+                    let facts =
+                        format!(" ({}; {})", evidence(diff), titles.join("; ").to_lowercase());
+                    lines.push(line(1, [Words(point_title(diff.point)), Aside(facts)]));
+                    lines.extend(self.changes(shown, views[0]));
+                    room -= shown.len();
+                }
+            }
+            let total = points.iter().map(|diff| diff.changes.len()).sum();
+            lines.extend(omission(1, total, self.0.invariants, "invariant"));
+        }
+        lines
+    }
+
+    /// Changes in a row that have one witness name it once, after the last of them.
+    fn changes<'a>(&self, changes: &[InvariantChange], view: View) -> Vec<Line<'a>> {
+        let mut lines = Vec::new();
+        for run in changes.chunk_by(|a, b| a.witness == b.witness) {
+            lines.extend(run.iter().map(|change| line(2, self.change(change))));
+            let witness = &run[0].witness;
+            let mut parts = vec![aside("seen in "), self.test(&witness.test)];
+            parts.push(Aside(format!(
+                " ({})",
+                view_words(view).sides[usize::from(witness.is_after)]
+            )));
+            if !witness.values.is_empty() {
+                parts.extend([aside(": "), Code(self.0.value(&witness.values))]);
+            }
+            lines.push(line(3, parts));
+        }
+        lines
+    }
+
+    fn change<'a>(&self, change: &InvariantChange) -> Vec<Part<'a>> {
+        match (&change.was, &change.now) {
+            (Some(was), Some(now)) => {
+                let [was, now] = self.0.pair(was, now);
+                vec![words("~ was "), Was(was), words(", now "), Now(now)]
+            }
+            (Some(was), None) => vec![words("- "), Was(self.0.value(was))],
+            (None, now) => vec![words("+ "), Now(self.0.value(now.as_deref().unwrap_or_default()))],
+        }
+    }
+
+    fn title<'a>(&self, method: &'a Method) -> Line<'a> {
+        let edit = if method.source_changed() { edit_name(method.edit) } else { "not edited" };
+        placed(vec![self.name(method), Aside(format!(" ({edit})"))], declaration(method))
+    }
+
+    fn name<'a>(&self, method: &Method) -> Part<'a> {
+        Name(self.0.sentence(&method.label))
+    }
+
+    fn test<'a>(&self, id: &str) -> Part<'a> {
+        Code(self.0.sentence(short_test_name(id)))
+    }
+}
+
+/// Each different diff of a method, with the views that have it.
+fn distinct_views(method: &Method) -> Vec<(Vec<View>, &[PointDiff])> {
+    let mut distinct: Vec<(Vec<View>, &[PointDiff])> = Vec::new();
+    for view in VIEWS {
+        let Some(points) = method.invariants.get(&view) else { continue };
+        match distinct.iter_mut().find(|(_, known)| known == points) {
+            Some((views, _)) => views.push(view),
+            None => distinct.push((vec![view], points)),
+        }
+    }
+    distinct
+}
+
+fn placed<'a>(mut parts: Vec<Part<'a>>, spot: Option<Spot<'a>>) -> Line<'a> {
+    parts.extend(spot.into_iter().flat_map(|spot| [words("  "), Place(spot)]));
+    line(0, parts)
+}
+
+fn omission<'a>(depth: usize, total: usize, shown: usize, noun: &str) -> Option<Line<'a>> {
+    let more = || format!("… {}", count(total - shown, &format!("more {noun}")));
+    (total > shown).then(|| line(depth, [Aside(more())]))
+}
+
+fn line<'a>(depth: usize, parts: impl Into<Vec<Part<'a>>>) -> Line<'a> {
+    Line { depth, parts: parts.into() }
+}
+
+fn words<'a>(text: &str) -> Part<'a> {
+    Words(text.to_owned())
+}
+
+fn aside<'a>(text: &str) -> Part<'a> {
+    Aside(text.to_owned())
+}

@@ -1,0 +1,4 @@
+//! The reports of a review.
+
+mod fixture;
+mod renderings;
