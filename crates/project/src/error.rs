@@ -60,7 +60,7 @@ pub enum ProjectError {
     )]
     NothingToCompare,
     #[error(
-        "this shallow clone does not reach back to `{revision}`; run `git fetch --unshallow` (in GitHub Actions, check out with `fetch-depth: 0`), or name another --base"
+        "this shallow clone does not reach back to `{revision}`; run `git fetch --unshallow` (in GitHub Actions, check out with `fetch-depth: 0`), or name a later revision"
     )]
     ShallowClone { revision: String },
     #[error(
@@ -75,6 +75,12 @@ pub enum ProjectError {
         "the base `{base}` is the project itself; give --base a folder that holds the old code"
     )]
     BaseIsProject { base: String },
+    #[error("`{revision}` is no git revision; give the range a commit, branch or tag there")]
+    NoSuchCommit { revision: String },
+    #[error("`{left}` and `{right}` share no history; write two dots to compare them directly")]
+    NoMergeBase { left: String, right: String },
+    #[error("`{head}` does not hold the project in {root}; end the range at a revision that does")]
+    EmptyHead { head: String, root: PathBuf },
     #[error("`git {command}` failed; check that it works in the project's folder:\n{message}")]
     Git { command: String, message: String },
 
@@ -117,6 +123,9 @@ impl ProjectError {
                 | Self::NothingToCompare
                 | Self::ShallowClone { .. }
                 | Self::NoSuchBase { .. }
+                | Self::NoSuchCommit { .. }
+                | Self::NoMergeBase { .. }
+                | Self::EmptyHead { .. }
                 | Self::EmptyBase { .. }
                 | Self::BaseIsProject { .. }
         )

@@ -32,5 +32,6 @@ pub use model::{Build, Compilation, Module, ResourceFolder, TestRun};
 pub use patterns::ClassFilter;
 pub use project::Project;
 pub use revision::base::Base;
+pub use revision::range::Range;
 pub use settings::{Plain, Settings};
 pub use z3::{Silence, Z3, Z3Error, Z3Session};

@@ -41,7 +41,7 @@ impl Project {
         let tool = Tool::detect(&dir, settings.plain.as_ref())?;
         Ok(Self {
             place: Place::take(cache, tool.root())?,
-            revisions: Revisions::new(tool, settings.base, &dir, cache.root())?,
+            revisions: Revisions::new(tool, settings.base, settings.head, &dir, cache.root())?,
             jvm_args: settings.jvm_args,
             cache: cache.clone(),
             jdk: jdk.clone(),
@@ -70,10 +70,11 @@ impl Project {
         Ok(self.revisions.base(&Cancel::default())?.0.clone())
     }
 
-    /// Copies the working tree into the cache and describes its build. Every call starts afresh:
+    /// Copies the new side into the cache and describes its build. Every call starts afresh:
     /// the output folders hold the processed resources and no classes of an earlier compilation.
     pub fn new_side(&self, cancel: &Cancel) -> Result<Build> {
-        self.side(Side::New, self.revisions.working(cancel)?, "HEAD", cancel)
+        let files = self.revisions.new_files(&self.place, cancel)?;
+        self.side(Side::New, files, self.revisions.new_revision()?, cancel)
     }
 
     /// The same for the base. It comes second, so that it finds the build tool's answer for the
@@ -90,13 +91,18 @@ impl Project {
     pub fn changed_files(&self, cancel: &Cancel) -> Result<Vec<PathBuf>> {
         Ok(snapshot::differences(
             self.revisions.old(&self.place, cancel)?,
-            self.revisions.working(cancel)?,
+            self.revisions.new_files(&self.place, cancel)?,
         ))
     }
 
     /// A file as the base has it, whatever has happened in the copy since.
     pub fn old_bytes(&self, relative: &Path) -> Option<Vec<u8>> {
         self.revisions.old(&self.place, &Cancel::default()).ok()?.get(relative)?.bytes()
+    }
+
+    /// The same for the new side.
+    pub fn new_bytes(&self, relative: &Path) -> Option<Vec<u8>> {
+        self.revisions.new_files(&self.place, &Cancel::default()).ok()?.get(relative)?.bytes()
     }
 
     fn side(&self, side: Side, files: &Snapshot, revision: &str, cancel: &Cancel) -> Result<Build> {
@@ -112,9 +118,10 @@ impl Project {
         let mut modules = match &self.revisions.tool {
             Tool::Plain(plain) => vec![self.plain_module(plain, files, &root, cancel)?],
             Tool::Maven(reactor) => {
-                let what = match side {
-                    Side::New => format!("the project in {}", self.root().display()),
-                    Side::Old => format!("the project as of `{}`", self.base()?.label),
+                let what = match (side, &self.revisions.head) {
+                    (Side::New, None) => format!("the project in {}", self.root().display()),
+                    (Side::New, Some(head)) => format!("the project as of `{head}`"),
+                    (Side::Old, _) => format!("the project as of `{}`", self.base()?.label),
                 };
                 let (place, cache, jdk) = (&self.place, &self.cache, &self.jdk);
                 maven::job::Job {

@@ -7,8 +7,10 @@ use std::path::PathBuf;
 pub struct Settings {
     /// The project's root, or a folder inside it.
     pub dir: PathBuf,
-    /// A git revision or a folder. `None` lets Mendel pick a revision.
+    /// A git revision, `A...B` for a merge base, or a folder. `None` lets Mendel pick a revision.
     pub base: Option<String>,
+    /// The git revision that stands for the new side. `None` for the working tree.
+    pub head: Option<String>,
     /// If given, no build tool runs.
     pub plain: Option<Plain>,
     /// For the JVMs that run tests, after the arguments that the build gives them.

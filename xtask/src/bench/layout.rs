@@ -43,6 +43,7 @@ impl Layout {
         Ok(Settings {
             dir: dir.to_owned(),
             base: base.map(String::from),
+            head: None,
             plain: self.classpath.as_ref().map(plain).transpose()?,
             jvm_args: self.jvm_arg.clone(),
         })

@@ -108,7 +108,7 @@ fn settings(
         None => config.base.clone().map(|base| base_from(dir, &origins.config, base)),
     };
     let jvm_args = if flags.jvm_arg.is_empty() { &config.jvm_arg } else { &flags.jvm_arg };
-    Ok(Settings { dir: dir.clone(), base, plain, jvm_args: jvm_args.clone() })
+    Ok(Settings { dir: dir.clone(), base, head: None, plain, jvm_args: jvm_args.clone() })
 }
 
 /// The project looks for a base folder from `dir`, so one given from elsewhere becomes absolute.

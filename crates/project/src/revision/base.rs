@@ -1,4 +1,4 @@
-//! Decides what the working tree is compared with: what the user named, or a sensible commit.
+//! Decides what the new side is compared with: what the user named, or a sensible commit.
 //! A choice that Mendel made carries its reason.
 
 use std::path::{Path, PathBuf};
@@ -43,6 +43,40 @@ pub fn unknown(name: &str, repository: Option<&Repository>) -> ProjectError {
     }
 }
 
+/// The id of a commit at one end of a range.
+pub fn commit(name: &str, repository: &Repository) -> Result<String> {
+    repository.commit(name).ok_or_else(|| match unknown(name, Some(repository)) {
+        ProjectError::NoSuchBase { base } => ProjectError::NoSuchCommit { revision: base },
+        other => other,
+    })
+}
+
+/// The last commit that both revisions have.
+pub fn merge_base(left: &str, right: &str, repository: &Repository) -> Result<(Base, Origin)> {
+    let (left_id, right_id) = (commit(left, repository)?, commit(right, repository)?);
+    match repository.ask(&["merge-base", &left_id, &right_id]) {
+        Some(fork) => {
+            let (label, why) = (short(&fork), Some(format!("{right} left {left} there")));
+            Ok((Base { label, why }, Origin::Commit(fork)))
+        }
+        None if repository.is_shallow() => {
+            Err(unknown(&format!("{left}...{right}"), Some(repository)))
+        }
+        None => Err(ProjectError::NoMergeBase { left: left.into(), right: right.into() }),
+    }
+}
+
+/// The base of a commit for which the user named none.
+pub fn parent(head: &str, repository: &Repository) -> Result<(Base, Origin)> {
+    let label = format!("{head}~1");
+    let origin = Origin::Commit(commit(&label, repository)?);
+    Ok((Base { label, why: Some(format!("it is the commit before {head}")) }, origin))
+}
+
+fn short(commit: &str) -> String {
+    commit.chars().take(SHORT_ID).collect()
+}
+
 /// Picks a commit. `affects_main` tells main code and build files from the rest.
 pub fn pick(history: &History, affects_main: impl Fn(&Path) -> bool) -> Result<(Base, Origin)> {
     let repository = history.repository;
@@ -58,8 +92,7 @@ pub fn pick(history: &History, affects_main: impl Fn(&Path) -> bool) -> Result<(
     }
     let fork = fork_point(repository).filter(|(_, fork)| *fork != head && holds_project(fork));
     if let Some((branch, fork)) = fork {
-        let label: String = fork.chars().take(SHORT_ID).collect();
-        return picked(&label, &format!("this branch left {branch} there"), fork);
+        return picked(&short(&fork), &format!("this branch left {branch} there"), fork);
     }
     match repository.commit("HEAD~1").filter(holds_project) {
         Some(parent) => picked("HEAD~1", "main code has no uncommitted changes", parent),

@@ -1,4 +1,4 @@
-//! The two revisions as lists of files: the working tree, and the base that it is compared with.
+//! The two revisions as lists of files: the working tree or a commit, and its base.
 //! Nothing here writes to the user's folder or repository.
 
 pub mod base;
@@ -6,4 +6,5 @@ pub mod folder;
 pub mod git;
 pub mod history;
 pub mod pair;
+pub mod range;
 pub mod snapshot;

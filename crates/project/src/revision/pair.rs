@@ -1,4 +1,4 @@
-//! The working tree and its base, each read once, when it is first needed.
+//! The new side and its base, each read once, when it is first needed.
 //! Later edits on disk do not change either, so a whole run sees one state.
 
 use std::path::{Path, PathBuf};
@@ -8,12 +8,13 @@ use super::base::{self, Base, Origin};
 use super::folder;
 use super::git::{self, Repository};
 use super::history::History;
+use super::range;
 use super::snapshot::{self, Snapshot};
 use crate::control::Cancel;
 use crate::error::{ProjectError, Result};
 use crate::layout::Role;
 use crate::paths::is_java;
-use crate::side::place::Place;
+use crate::side::place::{Place, Side};
 use crate::tool::Tool;
 
 #[derive(Debug)]
@@ -22,15 +23,25 @@ pub struct Revisions {
     pub repository: Option<Repository>,
     /// The user's name for the base, and what it stands for, if anything.
     named_base: Option<(String, Option<Origin>)>,
+    /// The user's name for the commit that is the new side, unless the working tree is.
+    pub head: Option<String>,
     /// The folders inside the root that are no part of the project.
     left_out: Vec<PathBuf>,
     working: Lazy<Snapshot>,
+    head_commit: Lazy<String>,
+    head_files: Lazy<Snapshot>,
     base: Lazy<(Base, Origin)>,
     old: Lazy<Snapshot>,
 }
 
 impl Revisions {
-    pub fn new(tool: Tool, base: Option<String>, dir: &Path, cache: &Path) -> Result<Self> {
+    pub fn new(
+        tool: Tool,
+        base: Option<String>,
+        head: Option<String>,
+        dir: &Path,
+        cache: &Path,
+    ) -> Result<Self> {
         let root = tool.root();
         let repository = Repository::around(root)?;
         let named_base =
@@ -40,8 +51,19 @@ impl Revisions {
             left_out.push(folder.clone());
         }
         left_out.retain(|folder| folder.starts_with(root) && folder != root);
-        let (working, base, old) = Default::default();
-        Ok(Self { tool, repository, named_base, left_out, working, base, old })
+        let (working, head_commit, head_files, base, old) = Default::default();
+        Ok(Self {
+            tool,
+            repository,
+            named_base,
+            head,
+            left_out,
+            working,
+            head_commit,
+            head_files,
+            base,
+            old,
+        })
     }
 
     pub fn working(&self, cancel: &Cancel) -> Result<&Snapshot> {
@@ -53,11 +75,35 @@ impl Revisions {
         })
     }
 
+    /// The commit that the new side is, or that the working tree is at.
+    pub fn new_revision(&self) -> Result<&str> {
+        let Some(head) = &self.head else { return Ok("HEAD") };
+        Ok(self.head_commit.get(|| base::commit(head, self.git()?))?)
+    }
+
+    pub fn new_files(&self, place: &Place, cancel: &Cancel) -> Result<&Snapshot> {
+        let Some(head) = &self.head else { return self.working(cancel) };
+        self.head_files.get(|| {
+            let store = place.fresh_store(Side::New)?;
+            let mut files = self.history(cancel)?.snapshot(self.new_revision()?, &store)?;
+            let lacks_build = self.tool.build_file().is_some_and(|file| !files.contains_key(file));
+            if files.is_empty() || lacks_build {
+                let root = self.tool.root().to_owned();
+                return Err(ProjectError::EmptyHead { head: head.clone(), root });
+            }
+            self.add_ignored_sources(&mut files, cancel)?;
+            Ok(files)
+        })
+    }
+
     pub fn base(&self, cancel: &Cancel) -> Result<&(Base, Origin)> {
         self.base.get(|| match &self.named_base {
-            None => base::pick(&self.history(cancel)?, |path| {
-                matches!(self.tool.role(path), Role::Main | Role::BuildFile)
-            }),
+            None => match &self.head {
+                Some(head) => base::parent(head, self.git()?),
+                None => base::pick(&self.history(cancel)?, |path| {
+                    matches!(self.tool.role(path), Role::Main | Role::BuildFile)
+                }),
+            },
             Some((name, Some(Origin::Folder(folder)))) if folder == self.tool.root() => {
                 Err(ProjectError::BaseIsProject { base: name.clone() })
             }
@@ -67,7 +113,10 @@ impl Revisions {
             Some((name, None)) if name.starts_with("HEAD") && !self.has_history() => {
                 Err(self.no_history())
             }
-            Some((name, None)) => Err(base::unknown(name, self.repository.as_ref())),
+            Some((name, None)) => match range::ends(name, "...") {
+                Some((left, right)) => base::merge_base(left, right, self.git()?),
+                None => Err(base::unknown(name, self.repository.as_ref())),
+            },
         })
     }
 
@@ -76,19 +125,18 @@ impl Revisions {
             let (base, origin) = self.base(cancel)?;
             let mut files = match origin {
                 Origin::Commit(commit) => {
-                    self.history(cancel)?.snapshot(commit, &place.fresh_store()?)?
+                    self.history(cancel)?.snapshot(commit, &place.fresh_store(Side::Old)?)?
                 }
                 Origin::Folder(folder) => {
                     folder::snapshot(&self.project_in(folder), &self.left_out_of(folder), cancel)?
                 }
             };
-            let working = self.working(cancel)?;
+            let new = self.new_files(place, cancel)?;
             let has = |files: &Snapshot, role| {
                 files.keys().any(|path| is_java(path) && self.tool.role(path) == role)
             };
             let is_folder = matches!(origin, Origin::Folder(_));
-            if files.is_empty() || is_folder && has(working, Role::Main) && !has(&files, Role::Main)
-            {
+            if files.is_empty() || is_folder && has(new, Role::Main) && !has(&files, Role::Main) {
                 return Err(ProjectError::EmptyBase {
                     base: base.label.clone(),
                     root: self.tool.root().to_owned(),
@@ -98,7 +146,7 @@ impl Revisions {
             let lacks_tests = is_folder && !has(&files, Role::Test);
             let lacks_build =
                 self.tool.build_file().map_or(is_folder, |file| !files.contains_key(file));
-            for (path, entry) in working {
+            for (path, entry) in new {
                 let borrowed = match self.tool.role(path) {
                     Role::Main => false,
                     Role::Test => lacks_tests,
@@ -153,8 +201,12 @@ impl Revisions {
     }
 
     fn history<'a>(&'a self, cancel: &'a Cancel) -> Result<History<'a>> {
-        let repository = self.repository.as_ref().ok_or_else(|| self.no_history())?;
+        let repository = self.git()?;
         Ok(History { repository, working: self.working(cancel)?, left_out: &self.left_out, cancel })
+    }
+
+    fn git(&self) -> Result<&Repository> {
+        self.repository.as_ref().ok_or_else(|| self.no_history())
     }
 
     fn has_history(&self) -> bool {

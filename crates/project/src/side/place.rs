@@ -57,9 +57,9 @@ impl Place {
         self.folder.join(side.name())
     }
 
-    /// An empty folder for the base's files as git wrote them.
-    pub fn fresh_store(&self) -> Result<PathBuf> {
-        let store = self.folder.join("base");
+    /// An empty folder for a side's files as git wrote them.
+    pub fn fresh_store(&self, side: Side) -> Result<PathBuf> {
+        let store = self.folder.join(format!("{}-from-git", side.name()));
         if store.exists() {
             fs::remove_dir_all(&store).at(&store)?;
         }

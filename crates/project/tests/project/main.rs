@@ -5,4 +5,5 @@ mod copies;
 mod fixture;
 mod maven;
 mod plain;
+mod ranges;
 mod z3;

@@ -92,6 +92,7 @@ impl Fixture {
         let settings = Settings {
             dir: root.into(),
             base: Some("../base".into()),
+            head: None,
             plain: Some(plain),
             jvm_args,
         };
