@@ -121,21 +121,40 @@ fn cut(mut lines: Vec<String>, limit: usize) -> Vec<String> {
 /// The fence is longer than any run of backticks inside it.
 pub(crate) fn fenced(language: &str, lines: Vec<String>) -> String {
     let body = lines.iter().map(|line| elide(line, 800, 200)).collect::<Vec<_>>().join("\n");
-    let longest = body.split(|character| character != '`').map(str::len).max().unwrap_or(0);
-    let fence = "`".repeat(longest.max(2) + 1);
+    let fence = "`".repeat(most_backticks(&body).max(2) + 1);
     format!("{fence}{language}\n{body}\n{fence}")
+}
+
+/// One line as inline code, in which nothing is markup, a link or a mention.
+pub(crate) fn code_span(text: &str) -> String {
+    let fence = "`".repeat(most_backticks(text) + 1);
+    // A renderer takes one space off each end again.
+    let is_tight = !text.is_empty() && text.trim_matches(['`', ' ']) == text;
+    let pad = if is_tight { "" } else { " " };
+    format!("{fence}{pad}{text}{pad}{fence}")
+}
+
+fn most_backticks(text: &str) -> usize {
+    text.split(|character| character != '`').map(str::len).max().unwrap_or(0)
 }
 
 /// Messages quote the program's values, which must not become markup.
 pub(crate) fn escaped(text: &str) -> String {
     let mut out = String::with_capacity(text.len());
-    for character in text.chars() {
+    for (at, character) in text.char_indices() {
+        let (before, after) = (&text[..at], &text[at + character.len_utf8()..]);
         match character {
             '\\' | '`' | '*' | '_' | '[' | ']' | '<' | '>' | '|' | '~' | '&' | '$' => {
                 out.extend(['\\', character]);
             }
             // A backslash does not stop `@Test` from notifying the account of that name.
             '@' => out.push_str("@&#8203;"),
+            // Nor does it stop `#12` or an address from becoming a link.
+            '#' if after.starts_with(|next: char| next.is_ascii_digit()) => {
+                out.push_str("#&#8203;");
+            }
+            ':' if after.starts_with("//") => out.push_str(":&#8203;"),
+            '.' if before.ends_with("www") => out.push_str("&#8203;."),
             '\n' => out.push_str("<br>"),
             _ => out.push(character),
         }

@@ -1,6 +1,6 @@
 //! The words that all formats of a review share.
 
-use mendel_review::result::{Edit, Method, Point, PointDiff, VerdictChange, View};
+use mendel_review::result::{Edit, Kind, Method, Point, PointDiff, VerdictChange, View};
 
 use super::report::Report;
 use crate::wording::count;
@@ -11,6 +11,16 @@ pub(super) fn edit_name(edit: Edit) -> &'static str {
         Edit::Modified => "modified",
         Edit::Added => "added",
         Edit::Removed => "removed",
+    }
+}
+
+pub(super) fn kind_meaning(kind: Kind) -> &'static str {
+    match kind {
+        Kind::NewException => "A method throws where it did not before.",
+        Kind::EqualsHashCode => "Equal objects have different hash codes.",
+        Kind::UntestedChange => "No test runs some changed code.",
+        Kind::ConstantResult => "The tests only ever see one result.",
+        Kind::NullUntested => "No test passes null.",
     }
 }
 

@@ -149,7 +149,7 @@ fn decoded<'a>(lines: &[&'a [u8]]) -> Vec<Cow<'a, str>> {
 }
 
 /// The indentation that all lines with any text share, in bytes.
-fn common_margin<'a>(lines: impl Iterator<Item = &'a str>) -> usize {
+pub(crate) fn common_margin<'a>(lines: impl Iterator<Item = &'a str>) -> usize {
     let margin = |line: &str| line.len() - line.trim_start_matches([' ', '\t']).len();
     lines.filter(|line| !line.trim().is_empty()).map(margin).min().unwrap_or(0)
 }

@@ -7,5 +7,6 @@ mod groups;
 mod page;
 mod whole;
 
+pub(crate) use code::common_margin;
 pub(crate) use page::Page;
 pub use whole::{Detail, Text};

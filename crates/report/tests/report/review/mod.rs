@@ -1,4 +1,6 @@
 //! The reports of a review.
 
 mod fixture;
+mod markdown;
 mod renderings;
+mod web;

@@ -1,4 +1,4 @@
-//! The text and the JSON of a review.
+//! The text, the JSON and the SARIF of a review.
 
 use anstream::adapter::strip_str;
 use insta::assert_snapshot;
@@ -58,4 +58,21 @@ fn json_keeps_values_as_they_are() {
         serde_json::from_str(&review::json(&report(&made_of(AWKWARD)))).unwrap();
     assert_eq!(json["methods"][0]["differences"][0]["outcomes"][0]["was"], AWKWARD);
     assert_eq!(json["findings"][0]["module"], AWKWARD);
+}
+
+#[test]
+fn sarif_places_a_finding_from_the_top_of_the_repository() {
+    let log: serde_json::Value =
+        serde_json::from_str(&review::sarif(&report(&ordinary()))).unwrap();
+    assert_snapshot!(format!("{:#}", log["runs"][0]["results"]));
+}
+
+#[test]
+fn sarif_makes_no_link_or_placeholder_of_a_value() {
+    let log: serde_json::Value =
+        serde_json::from_str(&review::sarif(&report(&made_of("[é](c) {0}")))).unwrap();
+    let result = &log["runs"][0]["results"][0];
+    assert!(result["message"]["text"].as_str().unwrap().starts_with(r"\[é\](c) {{0}}: "));
+    let file = &result["locations"][0]["physicalLocation"]["artifactLocation"]["uri"];
+    assert_eq!(file, "shop/src/%5B%C3%A9%5D%28c%29%20%7B0%7D.java");
 }
