@@ -71,7 +71,9 @@ pub enum How {
 #[derive(Clone, Debug)]
 pub struct Recipe {
     pub term: Term,
-    /// Statements that prepare the receiver.
+    /// An object that gets a variable before the call, and is the `Result` input of the others.
+    pub prepared: Option<Term>,
+    /// Statements that prepare the receiver, or that object.
     pub before: Vec<Term>,
     /// Statements that go on to set up the term's result.
     pub afterwards: Vec<Term>,

@@ -114,7 +114,7 @@ impl Court<'_> {
             (is_loose && matches!(fix.how, How::Class(None)), LESS_SET_UP),
             (is_loose, LOOSE),
             (is_overruled, OVERRULED),
-            (guesses_null(fix), NULL),
+            (guesses_null(fix) || draft.lacks_value, NULL),
         ]
         .into_iter()
         .find(|it| it.0)

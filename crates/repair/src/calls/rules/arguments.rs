@@ -67,8 +67,8 @@ impl Problem<'_> {
             .collect()
     }
 
-    /// Whether a new constructor or setter of the class takes the value now. Without it the test
-    /// would run with some default, and so test something else.
+    /// Whether a new constructor or setter, of the class or of a parameter's, takes the value now.
+    /// Without it the test would run with some default, and so test something else.
     fn has_another_home(&self, input: &Input, called: &Operation) -> bool {
         let sets_up = |it: &Operation| {
             it.kind == Kind::Constructor || it.result.is_void() || it.erased_result() == it.owner
@@ -76,13 +76,14 @@ impl Problem<'_> {
         let takes_it = |it: &Operation| {
             (0..it.parameters.len()).any(|index| self.distance(input, it, index) < UNRELATED / 4.0)
         };
-        let members = self.api().members(&self.home());
-        members.iter().any(|it| {
-            **it != *called
-                && sets_up(it)
-                && self.can_use(it)
-                && self.world.diff.is_added(it)
-                && takes_it(it)
+        let taken = called.parameters.iter().filter(|it| self.api().class(&it.erased).is_some());
+        let classes = taken.map(|it| it.erased.clone()).chain([self.home()]);
+        classes.flat_map(|it| self.api().members(&it)).any(|it| {
+            *it != *called
+                && sets_up(&it)
+                && self.can_use(&it)
+                && self.world.diff.is_added(&it)
+                && takes_it(&it)
         })
     }
 
@@ -114,6 +115,7 @@ impl Problem<'_> {
         };
         let direct = |input: &Input| Offer::new(input.term(), distance(input), Footing::Certain);
         let mut values: Vec<Offer> = self.inputs.iter().filter(fits).map(direct).collect();
+        values.retain(|value| value.cost.is_finite());
         if let Some(sure) = values.iter().find(|value| value.cost == 0.0) {
             return vec![sure.clone()];
         }
@@ -150,10 +152,12 @@ impl Problem<'_> {
             prefer_parts(&mut values);
         }
         values.extend(self.added_values(wanted, new, position));
+        values.retain(|value| value.cost.is_finite());
         values
     }
 
     /// An unchanged list of types keeps its order, unless the names say otherwise.
+    /// It is infinite where main code shows that the argument goes elsewhere.
     fn placed_distance(&self, input: &Input, new: &Operation, index: usize) -> f64 {
         let name = &new.parameters[index].name;
         let is_named_elsewhere = !name.is_empty()
@@ -175,7 +179,7 @@ impl Problem<'_> {
             _ if distance == 0.0 => distance,
             Some(position) if position == index => distance.min(HANDED_OVER),
             None if !positions.contains(&Some(index)) => distance,
-            _ => UNRELATED + SWAPPED,
+            _ => f64::INFINITY,
         }
     }
 

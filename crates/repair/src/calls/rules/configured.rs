@@ -53,18 +53,22 @@ pub fn with_setters(problem: &Problem, mut plan: Plan) -> Vec<Plan> {
 
 /// The receiver, if at each site a statement can go before the call and name that object.
 fn receiver_to_prepare(problem: &Problem, call: &Term) -> Option<Term> {
-    let has_room = |site: &Node| {
-        let Some(statement) = site.statement().filter(|it| it.role() == "statements") else {
-            return false;
-        };
-        let is_deferred = site.enclosing("LAMBDA_EXPRESSION").is_some_and(|it| statement.holds(it));
-        site.receiver().is_some_and(Node::is_variable)
-            && matches!(statement.kind(), "EXPRESSION_STATEMENT" | "VARIABLE" | "RETURN")
-            && !is_deferred
-            && problem.sites.iter().filter(|it| statement.holds(**it)).count() == 1
-    };
+    let is_ready =
+        |site: &Node| site.receiver().is_some_and(Node::is_variable) && has_room(problem, *site);
     let receiver = call.operands().first().filter(|it| it.slot() == Some(&Slot::Receiver))?;
-    (problem.old.has_receiver() && problem.sites.iter().all(has_room)).then(|| receiver.clone())
+    (problem.old.has_receiver() && problem.sites.iter().all(is_ready)).then(|| receiver.clone())
+}
+
+/// Whether statements can go before the one that holds the site, and run just when it does.
+pub fn has_room(problem: &Problem, site: Node) -> bool {
+    let Some(statement) = site.statement().filter(|it| it.role() == "statements") else {
+        return false;
+    };
+    let is_deferred = site.enclosing("LAMBDA_EXPRESSION").is_some_and(|it| statement.holds(it));
+    matches!(statement.kind(), "EXPRESSION_STATEMENT" | "VARIABLE" | "RETURN")
+        && !is_deferred
+        && !matches!(site.name(), "super" | "this")
+        && problem.sites.iter().filter(|it| statement.holds(**it)).count() == 1
 }
 
 pub fn by_builder(problem: &Problem) -> Vec<Plan> {
@@ -123,7 +127,7 @@ fn passing(problem: &Problem, chain: &Offer, input: &Input) -> Vec<Offer> {
         .collect()
 }
 
-fn setters(problem: &Problem, subject: &Term, input: &Input) -> Vec<Offer> {
+pub fn setters(problem: &Problem, subject: &Term, input: &Input) -> Vec<Offer> {
     let api = problem.api();
     let class = subject.type_in(api);
     let is_setter = |it: &Arc<Operation>| {

@@ -6,7 +6,9 @@ use mendel_java::api::Match;
 use mendel_java::sequence::{Kind, Operation, Slot, Term};
 use mendel_java::value_ops::simple_name;
 
-use super::{abstracted, configured, exposed, folded, forwarded, results, searched, stubs};
+use super::{
+    abstracted, configured, exposed, folded, forwarded, options, results, searched, stubs,
+};
 use crate::calls::fix::{Fix, Footing, How, Offer, Recipe};
 use crate::calls::problem::Problem;
 
@@ -16,6 +18,7 @@ const FAR_BEHIND: f64 = 0.28;
 /// A way to make the call, before its result has been seen to.
 pub struct Plan {
     pub call: Offer,
+    pub prepared: Option<Term>,
     pub before: Vec<Term>,
     pub afterwards: Vec<Term>,
     pub evidence: &'static str,
@@ -23,7 +26,7 @@ pub struct Plan {
 
 impl Plan {
     pub fn new(call: Offer, evidence: &'static str) -> Self {
-        Self { call, before: Vec::new(), afterwards: Vec::new(), evidence }
+        Self { call, prepared: None, before: Vec::new(), afterwards: Vec::new(), evidence }
     }
 }
 
@@ -49,9 +52,10 @@ pub fn fixes(problem: &Problem) -> Vec<Fix> {
         );
     }
     plans.extend(exposed::same_value(problem));
+    let filled = Vec::from_iter(plans.iter().filter_map(|plan| options::filled(problem, plan)));
     let mut plans: Vec<Plan> =
         plans.into_iter().flat_map(|plan| configured::with_setters(problem, plan)).collect();
-    plans.extend(configured::by_builder(problem));
+    plans.extend(filled.into_iter().chain(configured::by_builder(problem)));
     let mut fixes = folded::fixes(problem);
     let is_solved = |plan: &Plan| plan.call.footing <= Footing::Guess;
     if (is_replaced && successors.is_empty()) || (fixes.is_empty() && !plans.iter().any(is_solved))
@@ -127,6 +131,7 @@ fn finished(problem: &Problem, plan: Plan) -> Vec<Fix> {
             .join("; ");
         let recipe = Recipe {
             term: whole.term,
+            prepared: plan.prepared.clone(),
             before: plan.before.clone(),
             afterwards: plan.afterwards.clone(),
             result,

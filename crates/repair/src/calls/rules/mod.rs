@@ -13,6 +13,7 @@ mod helper;
 mod instance;
 mod items;
 mod member;
+mod options;
 mod overloads;
 mod results;
 mod searched;

@@ -1,7 +1,6 @@
 //! Writes a recipe in the place of a call, or of the use of a field.
 
 use mendel_java::imports::Import;
-use mendel_java::layout::new_line_like;
 use mendel_java::rewrite::Code;
 use mendel_java::sequence::{Kind, Operation, Slot, Term};
 use mendel_java::syntax::Node;
@@ -169,47 +168,6 @@ impl<'a> Use<'_, 'a> {
         }
         let end = site.child("classBody").map_or(site.span().end, |body| body.span().start);
         code + &text[last.span().end..end] + (end..site.span().end)
-    }
-
-    /// Writes the statements that prepare the receiver, before the one that holds the call.
-    fn prepare(&self, recipe: &Recipe) -> Option<()> {
-        if recipe.before.is_empty() {
-            return Some(());
-        }
-        let (statement, writer) = (self.site.statement()?, self.pen.writer(self.site));
-        let inputs = |slot: &Slot, of: &_, position| self.input(slot, of, position);
-        let line = new_line_like(&self.site.unit.text, statement.span().start);
-        let mut code = Code::default();
-        for term in &recipe.before {
-            code = code + writer.term(term, Position::Value, &inputs)? + ";" + line.as_str();
-        }
-        self.pen.replace(statement, code + statement)
-    }
-
-    /// Writes the statements that go on to set up the new object, after the one that stores it.
-    fn set_up(&self, recipe: &Recipe) -> Option<()> {
-        if recipe.afterwards.is_empty() {
-            return Some(());
-        }
-        let (site, writer) = (self.site, self.pen.writer(self.site));
-        let statement = site.statement().filter(|it| it.role() == "statements")?;
-        let name = site
-            .parent()?
-            .child("variable")
-            .map_or(self.pen.world.target_of(site)?.name(), Node::text);
-        let inputs = |slot: &Slot, of: &_, position| match slot {
-            Slot::Result => Some(name.into()),
-            _ => self.input(slot, of, position),
-        };
-        let end = statement.span().end;
-        let mut code = Code::from(";");
-        for term in &recipe.afterwards {
-            code = code
-                + new_line_like(&site.unit.text, statement.span().start)
-                + writer.term(term, Position::Value, &inputs)?
-                + ";";
-        }
-        self.pen.rewrite(site.unit, end - 1..end, code)
     }
 
     /// Whether a change of the object has become a call that returns a changed copy.

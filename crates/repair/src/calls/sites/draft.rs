@@ -23,6 +23,8 @@ pub struct Draft {
     pub created: Option<(PathBuf, String)>,
     /// Whether a test now expects another exception.
     pub changes_expectation: bool,
+    /// Whether some site has no object at hand for an argument that the others take from scope.
+    pub lacks_value: bool,
 }
 
 #[derive(Default, PartialEq)]

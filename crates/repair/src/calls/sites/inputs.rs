@@ -2,7 +2,7 @@
 
 use mendel_java::lexer;
 use mendel_java::rewrite::Code;
-use mendel_java::sequence::{Operation, Slot, Term};
+use mendel_java::sequence::{Kind, Operation, Slot, Term};
 use mendel_java::syntax::Node;
 use mendel_java::types::Type;
 use mendel_java::value::Value;
@@ -133,7 +133,17 @@ impl<'a> Use<'_, 'a> {
             }
             Slot::InScope { name, rank } => self.in_scope(of, name, *rank),
             Slot::Shared => Some(shared_name(self.site.unit, of).into()),
-            Slot::Result => None,
+            Slot::Result => Some(self.prepared_name(of).into()),
+        }
+    }
+
+    /// The variable for the object that is prepared before this site; each in a method has its own.
+    pub fn prepared_name(&self, of: &Type) -> String {
+        let name = self.free_name("", of);
+        let neighbours = self.pen.sites.iter().filter(|it| it.member() == self.site.member());
+        match neighbours.take_while(|it| **it != self.site).count() {
+            0 => name,
+            earlier => format!("{name}{}", earlier + 1),
         }
     }
 
@@ -162,8 +172,29 @@ impl<'a> Use<'_, 'a> {
         match value {
             Some(value) if value.is("VARIABLE") => Some(spelling(value).into()),
             Some(value) => Some(value.into()),
-            None => self.pen.writer(self.site).term(&zero(of), Position::Value, &|_, _, _| None),
+            None => {
+                let value = self.stand_in(of);
+                self.pen.writer(self.site).term(&value, Position::Value, &|_, _, _| None)
+            }
         }
+    }
+
+    /// Zero or something empty, or else the only constant of the class, or null.
+    fn stand_in(&self, of: &Type) -> Term {
+        let (api, zero) = (self.pen.world.diff.new, zero(of));
+        if zero != Term::Literal(Value::Null) {
+            return zero;
+        }
+        self.pen.draft.borrow_mut().lacks_value = true;
+        let mut constants =
+            api.class(of.name()).map(|it| api.members(&it.name)).unwrap_or_default();
+        constants.retain(|it| {
+            it.kind == Kind::Read
+                && it.is_static()
+                && it.result.name() == of.name()
+                && api.can_use(it, &self.site.unit.header.package)
+        });
+        if let [only] = &constants[..] { Term::apply(only, []) } else { zero }
     }
 
     /// What a wrapper was made from. If that is not at hand, the variables and helpers that carry

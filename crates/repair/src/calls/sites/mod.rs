@@ -1,5 +1,6 @@
 //! Writes a fix at the sites of its change, in the words and layout of each.
 
+mod around;
 mod calls;
 mod classes;
 mod draft;

@@ -35,7 +35,7 @@ impl Problem<'_> {
             (Vec::from_iter(self.flag_in_old_name(wanted, user, index)), "as the old name says"),
             (self.declared_defaults(wanted, user, index), "which is its class's default"),
             (self.passed_by_callers(wanted, user, index), "as main code's callers do"),
-            (self.neutral_values(wanted), "which is a guess"),
+            (self.neutral_values(wanted, name), "which is a guess"),
         ];
         let noted = sources.into_iter().flat_map(|(offers, source)| {
             offers.into_iter().filter(|it| self.can_write(&it.term)).map(move |offer| {

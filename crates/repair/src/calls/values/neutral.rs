@@ -1,6 +1,7 @@
 //! Values that say as little as possible, for a parameter about which nothing is known.
 
 use mendel_java::api::access;
+use mendel_java::api::similarity::has_words;
 use mendel_java::sequence::{Slot, Term};
 use mendel_java::types::Type;
 use mendel_java::value::{TypeName, Value};
@@ -13,7 +14,12 @@ const NEUTRAL: f64 = 0.5;
 const NULL: f64 = 0.9;
 
 impl Problem<'_> {
-    pub fn neutral_values(&self, wanted: &Type) -> Vec<Offer> {
+    pub fn neutral_values(&self, wanted: &Type, name: &str) -> Vec<Offer> {
+        // A new limit says least where it is never reached.
+        let is_limit = ["max", "limit"].iter().any(|word| has_words(name, word));
+        let unreached = (is_limit && matches!(wanted.unboxed().name(), "int" | "long"))
+            .then(|| self.greatest_int())
+            .flatten();
         let second = match wanted.unboxed().name() {
             "boolean" => Some(Term::Literal(Value::Boolean { value: true })),
             "int" | "long" | "float" | "double" => Some(Term::int(1)),
@@ -35,10 +41,16 @@ impl Problem<'_> {
         let priced = |cost: f64| move |term| Offer::new(term, cost, Footing::Guess);
         let null = (!wanted.is_primitive()).then_some(Term::Literal(Value::Null));
         (alike.chain(classes).map(priced(NEUTRAL - 0.15)))
+            .chain(unreached.map(priced(NEUTRAL - 0.1)))
             .chain(first.into_iter().chain(second).map(priced(NEUTRAL)))
             .chain(self.mock(wanted).map(priced(NEUTRAL - 0.05)))
             .chain(null.map(priced(NULL)))
             .collect()
+    }
+
+    fn greatest_int(&self) -> Option<Term> {
+        let mut fields = self.api().declared_in(self.api().any_class("java.lang.Integer")?).iter();
+        fields.find(|it| it.name == "MAX_VALUE").map(|it| Term::apply(it, []))
     }
 
     /// Only where the tests mock already.
