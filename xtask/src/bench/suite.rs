@@ -7,10 +7,13 @@ use std::{iter, thread};
 use anyhow::{Result, bail};
 use mendel_bytecode::Probes;
 use mendel_jvm::probed::{self, read_classes};
-use mendel_jvm::{CompileRequest, Selector, TestResult, Workers, install_classes};
-use mendel_project::{Build, Cache, Cancel, Module, Project};
+use mendel_jvm::{
+    CompileRequest, Selector, TestResult, Workers, install_classes, tuned_for_traces,
+};
+use mendel_project::{Build, Cache, Cancel, Module, Project, TestRun};
 use mendel_symbolic::Program;
 use mendel_symbolic::run::Origin;
+use tempfile::TempDir;
 
 use super::layout::Layout;
 
@@ -66,9 +69,39 @@ pub fn compile_tests(
     Ok(names.filter(is_wanted).map(|root| Selector { root, only: None }).collect())
 }
 
+/// How to run a module's tests with trace probes, and the code that their traces refer to.
+pub struct Traced {
+    pub run: TestRun,
+    pub program: Program,
+    /// Holds the probed classes, for as long as `run` is used.
+    _folder: TempDir,
+}
+
+impl Traced {
+    /// With `lines`, main code also notes the lines that ran.
+    pub fn new(build: &Build, module: &Module, lines: bool) -> Result<Self> {
+        let (folder, mut run) = (tempfile::tempdir()?, tuned_for_traces(module.test_run.clone()));
+        let program = add_probes(build, module, folder.path(), lines)?;
+        run.classpath.insert(0, folder.path().to_owned());
+        Ok(Self { run, program, _folder: folder })
+    }
+
+    /// Puts a probed copy in the place of each jar that has chosen classes.
+    pub fn add_libraries(&mut self, is_chosen: impl Fn(&str) -> bool, cache: &Cache) -> Result<()> {
+        for jar in self.run.classpath.iter_mut().filter(|entry| entry.is_file()) {
+            let is_wanted = |name: &str| self.program.origin(name).is_none() && is_chosen(name);
+            let mut classes = probed::read_jar(jar, is_wanted)?;
+            classes.retain(|class| self.program.add(Origin::Library, &class.bytes).is_ok());
+            if !classes.is_empty() {
+                *jar = probed::cached_jar(cache, jar, &classes, probes())?;
+            }
+        }
+        Ok(())
+    }
+}
+
 /// Writes the project's classes on the module's class path to `folder`; the first of a name wins.
-/// With `lines`, main code also notes the lines that ran.
-pub fn add_probes(build: &Build, module: &Module, folder: &Path, lines: bool) -> Result<Program> {
+fn add_probes(build: &Build, module: &Module, folder: &Path, lines: bool) -> Result<Program> {
     let origin = |entry: &PathBuf| {
         let is_main = build.modules.iter().any(|module| module.main_output == *entry);
         let is_test = build.modules.iter().any(|module| module.test_output == *entry);
@@ -83,22 +116,6 @@ pub fn add_probes(build: &Build, module: &Module, folder: &Path, lines: bool) ->
         probed::write(folder, &Vec::from_iter(classes.iter().map(|class| (class, probes))))?;
     }
     Ok(program)
-}
-
-/// Puts a probed copy in the place of a jar that has chosen classes.
-pub fn add_library(
-    jar: &mut PathBuf,
-    is_chosen: impl Fn(&str) -> bool,
-    cache: &Cache,
-    program: &mut Program,
-) -> Result<()> {
-    let is_wanted = |name: &str| program.origin(name).is_none() && is_chosen(name);
-    let mut classes = probed::read_jar(jar, is_wanted)?;
-    classes.retain(|class| program.add(Origin::Library, &class.bytes).is_ok());
-    if !classes.is_empty() {
-        *jar = probed::cached_jar(cache, jar, &classes, probes())?;
-    }
-    Ok(())
 }
 
 fn probes() -> Probes {

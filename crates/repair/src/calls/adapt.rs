@@ -45,19 +45,19 @@ impl Adaptations {
         let world = World::new(ApiDiff::new(&old_api, &new_api), broken, &units);
 
         let mut witnesses = witnesses::of(&world, on_old, subjects);
-        let mut sites = world.changes(|node| witnesses.iter().any(|it| it.reach.includes(node)));
-        let mut revived = rules::revived(&world, on_old.lab.side, &mut sites);
-        witnesses::assign(&mut witnesses, &sites, survey);
+        let mut changes = world.changes(|node| witnesses.iter().any(|it| it.reach.includes(node)));
+        let mut revived = rules::revived(&world, on_old.lab.side, &mut changes);
+        witnesses::assign(&mut witnesses, &changes, survey);
         on_old.lab.probe_main(broken.lab.side)?;
         let runs = observe(on_old, &old_api, &Vec::from_iter(&witnesses))?;
         for (witness, run) in witnesses.iter_mut().zip(runs) {
             witness.old = Some(run).filter(|run| run.passed);
         }
-        let executed = executed_by_users(&witnesses, sites.len());
-        let tasks = sites.iter().zip(&executed).map(|((change, sites), executed)| {
+        let executed = executed_by_users(&witnesses, changes.len());
+        let tasks = changes.iter().zip(&executed).map(|((change, sites), executed)| {
             let mut fixes = Vec::from_iter(revived.remove(change));
             if fixes.iter().all(|fix| fix.footing == super::Footing::Loose) {
-                fixes.extend(rules::fixes(&world, change, sites, executed));
+                fixes.extend(rules::fixes(&world, change, &changes, executed));
             }
             Task {
                 change: change.clone(),

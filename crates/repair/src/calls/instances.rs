@@ -26,16 +26,15 @@ impl<'a> World<'a> {
             }
         }
         by_class.retain(|class, (_, sites)| self.wants_field(class, sites));
-        let keepers = by_class.iter().flat_map(|(class, (_, sites))| {
-            sites.iter().map(|site| (class.clone(), site.unit.path.clone()))
-        });
-        self.keepers.replace(keepers.collect());
         by_class.into_values().collect()
     }
 
     /// Whether the file gets a field with an object of the class.
-    pub fn keeps_instance(&self, file: &Path, class: &str) -> bool {
-        self.keepers.borrow().contains(&(class.into(), file.into()))
+    pub fn keeps_instance(&self, changes: &Sites, file: &Path, class: &str) -> bool {
+        changes.iter().any(|(change, sites)| {
+            matches!(change, Change::Instance(it) if self.diff.new_name(&it.owner) == class)
+                && sites.iter().any(|site| site.unit.path == file)
+        })
     }
 
     fn needs_object(&self, old: &Operation, class: &str) -> bool {

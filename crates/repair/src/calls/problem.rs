@@ -12,6 +12,7 @@ use mendel_java::types::Type;
 use mendel_java::value::Value;
 use mendel_java::value_ops::simple_name;
 
+use super::discover::Sites;
 use super::fix::Offer;
 use super::uses::{calls_super_implicitly, qualifier};
 use super::values::conversions;
@@ -26,6 +27,8 @@ pub struct Problem<'a> {
     /// The old class through which it is used.
     pub class: &'a str,
     pub sites: &'a [Node<'a>],
+    /// All that the tests run into, this change included.
+    pub changes: &'a Sites<'a>,
     /// The words of the main code that the tests ran through on the old side.
     pub executed: &'a Vocabulary,
     /// The old receiver and arguments.
@@ -62,6 +65,7 @@ impl<'a> Problem<'a> {
         old: &'a Arc<Operation>,
         class: &'a str,
         sites: &'a [Node<'a>],
+        changes: &'a Sites<'a>,
         executed: &'a Vocabulary,
     ) -> Self {
         let input = |slot, name: &str, declared: Type, passed: Vec<Node>, fields| {
@@ -96,6 +100,7 @@ impl<'a> Problem<'a> {
             old,
             class,
             sites,
+            changes,
             executed,
             inputs: receiver.into_iter().chain(arguments).collect(),
             added: RefCell::default(),

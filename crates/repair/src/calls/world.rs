@@ -1,7 +1,6 @@
 //! What every step of adapting calls may look at.
 
-use std::cell::RefCell;
-use std::collections::{BTreeMap, BTreeSet};
+use std::collections::BTreeMap;
 use std::path::PathBuf;
 use std::sync::Arc;
 
@@ -20,8 +19,6 @@ pub struct World<'a> {
     /// The files that may need an edit, typed against the old code, where their names resolve.
     pub units: &'a BTreeMap<PathBuf, Unit>,
     classes: BTreeMap<&'a str, Node<'a>>,
-    /// Each class with the files that are to keep an object of it.
-    pub(super) keepers: RefCell<BTreeSet<(String, PathBuf)>>,
 }
 
 impl<'a> World<'a> {
@@ -33,7 +30,7 @@ impl<'a> World<'a> {
         let declared = units.values().flat_map(Unit::nodes).filter(|node| node.is_class());
         let classes =
             declared.filter_map(|node| Some((node.symbol()?.class.as_str(), node))).collect();
-        Self { diff, broken, units, classes, keepers: RefCell::default() }
+        Self { diff, broken, units, classes }
     }
 
     /// The declaration of one of the tests' classes.

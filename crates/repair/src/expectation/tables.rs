@@ -1,5 +1,6 @@
 //! Expected values that come out of a table: an array that a loop walks, or a provider's rows.
 
+use super::flips::is_of_jdk;
 use super::rewrite::Rewriter;
 use crate::proposal::{Proposal, intent};
 use mendel_java::syntax::Node;
@@ -186,10 +187,9 @@ fn added_through(name: Node) -> Vec<Node> {
     let leads = |outer: &Node| outer.span().start == name.span().start && !outer.is_statement();
     let Some(whole) = name.ancestors().take_while(leads).last() else { return Vec::new() };
     let is_plain = whole.is("ASSIGNMENT") && whole.child("variable") == Some(name);
-    let of_jdk = |call: Node| call.symbol().is_some_and(|it| it.class.starts_with("java."));
     match whole.parent() {
         Some(statement) if !statement.is("EXPRESSION_STATEMENT") || is_plain => Vec::new(),
-        _ if whole.is_call() && whole.chain().all(of_jdk) => vec![whole],
+        _ if whole.is_call() && whole.chain().all(is_of_jdk) => vec![whole],
         _ if whole.kind().ends_with("ASSIGNMENT") => {
             whole.child("expression").into_iter().collect()
         }

@@ -5,7 +5,7 @@ use std::io::{self, Write};
 use std::time::Instant;
 
 use anyhow::{Result, ensure};
-use mendel_jvm::{TestResult, Workers, tuned_for_traces};
+use mendel_jvm::{TestResult, Workers};
 use mendel_project::{Cache, Cancel, Jdk};
 use mendel_symbolic::run::Origin;
 use mendel_symbolic::{Options, replay};
@@ -14,7 +14,7 @@ use super::Arguments;
 use super::cost::{Cost, Start, costs};
 use super::tally::Tally;
 use crate::bench::history::export;
-use crate::bench::suite::{self, add_library, add_probes, compile_tests};
+use crate::bench::suite::{self, Traced, compile_tests};
 
 pub fn run(arguments: &Arguments) -> Result<()> {
     let temporary = tempfile::tempdir()?;
@@ -38,24 +38,21 @@ pub fn run(arguments: &Arguments) -> Result<()> {
             plain.run(workers, run(), &selectors, None)?;
             plain.add_since(started);
         }
-        let (started, probed) = (Start::now(), tempfile::tempdir()?);
-        let mut program = add_probes(&build, module, probed.path(), false)?;
-        let constants_of = program.classes(Origin::Test).map(String::from).collect();
-        let options = Options { constants_of, ..Options::default() };
-        let mut run = tuned_for_traces(run());
-        let is_chosen = |name: &str| arguments.library.iter().any(|it| name.starts_with(it));
-        let jars = run.classpath.iter_mut().filter(|entry| entry.is_file());
-        for jar in jars.filter(|_| !arguments.library.is_empty()) {
-            add_library(jar, is_chosen, &cache, &mut program)?;
+        let started = Start::now();
+        let mut probed = Traced::new(&build, module, false)?;
+        if !arguments.library.is_empty() {
+            let is_chosen = |name: &str| arguments.library.iter().any(|it| name.starts_with(it));
+            probed.add_libraries(is_chosen, &cache)?;
         }
-        run.classpath.insert(0, probed.path().to_owned());
+        let constants_of = probed.program.classes(Origin::Test).map(String::from).collect();
+        let options = Options { constants_of, ..Options::default() };
         let read = |result: TestResult| {
             let started = Instant::now();
-            let run = replay(&program, &result.recording.trace, &options);
+            let run = replay(&probed.program, &result.recording.trace, &options);
             tally.add(&result.id, &run, started.elapsed());
         };
         suite::read_meanwhile(read, |on_trace| {
-            traced.run(workers, run, &selectors, Some(on_trace))
+            traced.run(workers, probed.run, &selectors, Some(on_trace))
         })?;
         traced.add_since(started);
     }

@@ -8,9 +8,7 @@ use std::time::Duration;
 use anyhow::{Result, ensure};
 use mendel_java::assertions::Table;
 use mendel_java::recording::Watch;
-use mendel_jvm::{
-    CompileRequest, RunRequest, RunnerSpec, TestId, TestResult, Verdict, Workers, tuned_for_traces,
-};
+use mendel_jvm::{CompileRequest, RunRequest, RunnerSpec, TestId, TestResult, Verdict, Workers};
 use mendel_project::{Build, Cache, Module};
 use mendel_symbolic::intent::{Intent, Reader};
 
@@ -47,12 +45,8 @@ pub fn trace(
         if selectors.is_empty() {
             continue;
         }
-        let (probed, mut run) = (tempfile::tempdir()?, tuned_for_traces(module.test_run.clone()));
-        let mut program = suite::add_probes(&build, module, probed.path(), true)?;
-        for jar in run.classpath.iter_mut().filter(|entry| entry.is_file()) {
-            suite::add_library(jar, |class| table.does_asserting(class), cache, &mut program)?;
-        }
-        run.classpath.insert(0, probed.path().to_owned());
+        let mut traced = suite::Traced::new(&build, module, true)?;
+        traced.add_libraries(|class| table.does_asserting(class), cache)?;
         let request = RunRequest {
             classpath: Vec::new(),
             selectors,
@@ -60,10 +54,10 @@ pub fn trace(
             time_limit_after_hang: TIME_LIMIT,
             watch: Watch { trace: true, ..Watch::default() },
         };
-        let reader = Reader::new(&program);
+        let reader = Reader::new(&traced.program);
         let read = |result: TestResult| add(&mut release, result, &reader, &lines);
         suite::read_meanwhile(read, |on_result| {
-            let spec = RunnerSpec { run, reloaded: Vec::new() };
+            let spec = RunnerSpec { run: traced.run, reloaded: Vec::new() };
             Ok(workers.runner(&spec)?.stream(&request, on_result).map(drop)?)
         })?;
     }

@@ -1,10 +1,10 @@
 //! Hands each change to the rules for its kind.
 
 use mendel_java::api::Vocabulary;
-use mendel_java::syntax::Node;
 
 use super::{classes, generics, instance, items, member, overloads, stubs};
 use crate::calls::change::Change;
+use crate::calls::discover::Sites;
 use crate::calls::fix::Fix;
 use crate::calls::problem::Problem;
 use crate::calls::world::World;
@@ -13,16 +13,14 @@ use crate::calls::world::World;
 pub fn fixes<'a>(
     world: &'a World<'a>,
     change: &'a Change,
-    sites: &'a [Node<'a>],
+    changes: &'a Sites<'a>,
     executed: &'a Vocabulary,
 ) -> Vec<Fix> {
+    let sites = changes.get(change).map_or(&[][..], Vec::as_slice);
+    let problem = |old, class| Problem::new(world, old, class, sites, changes, executed);
     let mut fixes = match change {
-        Change::Member { operation, class } => {
-            member::fixes(&Problem::new(world, operation, class, sites, executed))
-        }
-        Change::Instance(operation) => {
-            instance::fixes(Problem::new(world, operation, &operation.owner, sites, executed))
-        }
+        Change::Member { operation, class } => member::fixes(&problem(operation, class)),
+        Change::Instance(operation) => instance::fixes(problem(operation, &operation.owner)),
         Change::Ambiguous(operation) => overloads::fixes(operation),
         Change::Items { old, new, .. } => items::fixes(world, old, new, sites),
         Change::TypeParameters(class) => generics::fixes(&world.diff, class),

@@ -122,7 +122,8 @@ impl Problem<'_> {
         if self.is_only_declared() {
             return [values, vec![Offer::new(Term::Unknown, 0.1, Footing::Certain)]].concat();
         }
-        let is_kept = |site: &Node| self.world.keeps_instance(&site.unit.path, wanted.name());
+        let is_kept =
+            |site: &Node| self.world.keeps_instance(self.changes, &site.unit.path, wanted.name());
         if values.is_empty() && self.sites.iter().all(is_kept) {
             return vec![Offer::new(
                 Term::Input(Slot::Shared, wanted.clone()),
