@@ -19,6 +19,8 @@ pub enum Change {
     Instance(Arc<Operation>),
     /// A method that is still there, beside a new overload that fits the same arguments.
     Ambiguous(Arc<Operation>),
+    /// A method that now gives what the tests took out of its result.
+    Unwrapped(Arc<Operation>),
     /// A class whose objects, or whose method's results, give items of another type to a loop.
     Items {
         class: String,
@@ -42,6 +44,7 @@ impl Change {
         match self {
             Self::Member { operation, .. }
             | Self::Ambiguous(operation)
+            | Self::Unwrapped(operation)
             | Self::Flow(operation)
             | Self::Instance(operation) => &operation.owner,
             Self::TypeParameters(name)
@@ -55,9 +58,10 @@ impl Change {
     /// The name by which the old source declares it.
     pub fn name(&self) -> &str {
         match self {
-            Self::Member { operation, .. } | Self::Ambiguous(operation) | Self::Flow(operation) => {
-                operation.plain_name()
-            }
+            Self::Member { operation, .. }
+            | Self::Ambiguous(operation)
+            | Self::Unwrapped(operation)
+            | Self::Flow(operation) => operation.plain_name(),
             _ => simple_name(self.class()),
         }
     }
@@ -66,9 +70,10 @@ impl Change {
 impl fmt::Display for Change {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         match self {
-            Self::Member { operation, .. } | Self::Ambiguous(operation) | Self::Flow(operation) => {
-                operation.fmt(f)
-            }
+            Self::Member { operation, .. }
+            | Self::Ambiguous(operation)
+            | Self::Unwrapped(operation)
+            | Self::Flow(operation) => operation.fmt(f),
             Self::Package(name) => write!(f, "The package {name}"),
             _ => f.write_str(self.name()),
         }

@@ -1,6 +1,7 @@
 //! Finds the changes of the API that the tests' code runs into, with the sites of each.
 
 use std::collections::BTreeMap;
+use std::sync::Arc;
 
 use mendel_java::syntax::{Node, Unit};
 use mendel_java::value_ops::package_of;
@@ -22,6 +23,7 @@ impl<'a> World<'a> {
             used.retain(|(change, node)| {
                 self.is_cut(*node) || (self.is_silent(change, *node) && is_reached(*node))
             });
+            self.gather_unwrappings(&mut used);
             used.extend(self.emptied_packages(unit, &used));
             for (change, node) in used {
                 sites.entry(change).or_default().push(node);
@@ -29,6 +31,20 @@ impl<'a> World<'a> {
         }
         sites.extend(self.instances(&sites));
         sites
+    }
+
+    /// A call, its accessors and the type of its variable make one change.
+    fn gather_unwrappings(&self, used: &mut Vec<(Change, Node<'a>)>) {
+        let mut all = Vec::new();
+        for (change, node) in used.iter_mut().filter(|(_, node)| self.is_cut(*node)) {
+            if let Change::Member { operation, .. } = change
+                && let Some(unwrapping) = self.unwrapping(*node)
+            {
+                *change = Change::Unwrapped(Arc::clone(operation));
+                all.push(unwrapping);
+            }
+        }
+        used.retain(|(_, node)| !all.iter().any(|it| it.covers(*node)));
     }
 
     /// Whether the change can alter what the code does and still let it compile:

@@ -63,6 +63,8 @@ pub enum How {
     Anonymous,
     /// Gives a loop's variable the new type of the items, and its uses this way back to the old.
     Items(Term),
+    /// Drops the accessor after a call, which now gives that value itself.
+    Unwrap,
     /// Replaces all the invalid calls of one method. Its draft comes from the method's graph.
     Rewire,
 }

@@ -13,6 +13,7 @@ use mendel_symbolic::intent::{Intent, Signals};
 use crate::lab::failure_of;
 
 /// Methods are compared by their code instead, since a change of the API is apt to rename them.
+/// Plain values are in the log of calls too, but without them here right repairs score too low.
 const TRACE_WEIGHTS: Signals = Signals { path: 2.0, methods: 0.0, values: 1.0, checks: 1.0 };
 const TRACE_SHARE: f64 = 0.35;
 /// The traces of two candidates that do the same differ by as much as this.

@@ -24,6 +24,7 @@ mod sites;
 mod solve;
 mod traced;
 mod trial;
+mod unwrapped;
 mod uses;
 mod values;
 mod verdict;

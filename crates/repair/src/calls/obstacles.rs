@@ -72,7 +72,7 @@ impl<'a> Court<'a> {
             };
             let own = stuck()
                 .filter(|(_, site)| witness.reach.owns(*site))
-                .min_by_key(|(_, site)| is_in_stand_in(*site));
+                .min_by_key(|(_, site)| self.serves_stand_in(*site));
             let is_needed = |site: Node<'a>| {
                 witness.reach.includes(site) && self.world.abandoned_lines(site).is_none()
             };
@@ -88,7 +88,7 @@ impl<'a> Court<'a> {
                     Outcome::Unrepaired,
                     format!("its fixture uses {change}, which is gone without a successor"),
                 ),
-                Some((_, site)) if is_in_stand_in(site) => (
+                Some((_, site)) if self.serves_stand_in(site) => (
                     Outcome::Unrepaired,
                     format!(
                         "a class that it hands to main code uses {change}, which is gone without a successor"
@@ -110,6 +110,17 @@ impl<'a> Court<'a> {
         self.witnesses.iter().map(obstacle).collect()
     }
 
+    /// A stub has to name the types of a method that lives on, whatever the test is about.
+    fn serves_stand_in(&self, site: Node<'a>) -> bool {
+        let overridden = site.enclosing("METHOD").filter(|it| *it != site);
+        let overridden = overridden.and_then(|it| self.world.overridden(it));
+        let is_in_signature =
+            !site.ancestors().take_while(|it| !it.is("METHOD")).any(|it| it.role() == "body");
+        is_in_stand_in(site)
+            || (is_in_signature
+                && overridden.is_some_and(|it| self.world.diff.survivor(&it, &it.owner).is_some()))
+    }
+
     fn is_gone(&self, change: &Change) -> bool {
         let diff = &self.world.diff;
         match change {
@@ -118,7 +129,7 @@ impl<'a> Court<'a> {
                     && diff.survivor(operation, class).is_none()
                     && !is_abstracted(diff, operation)
             }
-            Change::Instance(_) | Change::Items { .. } => false,
+            Change::Instance(_) | Change::Unwrapped(_) | Change::Items { .. } => false,
             _ => true,
         }
     }

@@ -2,7 +2,7 @@
 
 use mendel_java::api::Vocabulary;
 
-use super::{classes, generics, instance, items, member, overloads, stubs};
+use super::{classes, generics, instance, items, member, overloads, results, stubs};
 use crate::calls::change::Change;
 use crate::calls::discover::Sites;
 use crate::calls::fix::Fix;
@@ -22,6 +22,7 @@ pub fn fixes<'a>(
         Change::Member { operation, class } => member::fixes(&problem(operation, class)),
         Change::Instance(operation) => instance::fixes(problem(operation, &operation.owner)),
         Change::Ambiguous(operation) => overloads::fixes(operation),
+        Change::Unwrapped(operation) => vec![results::unwrapped(operation)],
         Change::Items { old, new, .. } => items::fixes(world, old, new, sites),
         Change::TypeParameters(class) => generics::fixes(&world.diff, class),
         Change::Unimplemented(class) => stubs::added_methods(class),

@@ -257,6 +257,7 @@ fn is_glimpse(term: &Term) -> bool {
         Term::Input(slot, _) => matches!(slot, Slot::PartOf { .. }),
         Term::Apply(operation, _) => operation.has_receiver() && operation.parameters.is_empty(),
         Term::Array { items, .. } => items.is_empty(),
+        Term::Operator(name, _) => *name == "length",
         _ => false,
     }
 }

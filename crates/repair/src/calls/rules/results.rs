@@ -1,10 +1,10 @@
 //! The result has another type: an `Optional`, a list for an array, a wider number, a wrapper.
 
-use mendel_java::sequence::{Kind, Slot, Term};
+use mendel_java::sequence::{Kind, Operation, Slot, Term};
 use mendel_java::types::Type;
 use mendel_java::value::Value;
 
-use crate::calls::fix::{Footing, NewResult, Offer};
+use crate::calls::fix::{Fix, Footing, How, NewResult, Offer};
 use crate::calls::problem::Problem;
 
 /// The ways to use the result of `call` as the old one was used, each with its price.
@@ -60,6 +60,12 @@ pub fn adapted(problem: &Problem, call: &Term) -> Vec<(Option<NewResult>, Offer)
         )
     };
     ways.into_iter().map(way).collect()
+}
+
+/// Only the types say that it is the same value, so the tests have to bear it out.
+pub fn unwrapped(operation: &Operation) -> Fix {
+    let summary = format!("{operation} now gives what the tests took out of its result");
+    Fix::new(How::Unwrap, Footing::Guess, summary, "the new result has the type of that part")
 }
 
 fn or_null(problem: &Problem, optional: &Term, old: &Type) -> Option<Offer> {

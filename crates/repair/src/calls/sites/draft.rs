@@ -64,6 +64,7 @@ impl Draft {
                 (_, How::TypeArguments(list)) => pen.type_arguments(site, list),
                 (_, How::Implement { throws }) => pen.implement(site, change.class(), *throws),
                 (_, How::DropOverride) => pen.drop_override(site),
+                (_, How::Unwrap) => pen.unwrap_result(site),
                 (_, How::Anonymous) => pen.anonymous(site),
                 (Change::Items { new, .. }, How::Items(back)) => pen.items(site, new, back),
                 _ => None,

@@ -4,12 +4,14 @@ use mendel_java::rewrite::Code;
 use mendel_java::sequence::Term;
 use mendel_java::syntax::Node;
 use mendel_java::types::{OBJECT, Type};
+use mendel_java::value_ops::simple_name;
 use mendel_java::writer::Position;
 
 use super::draft::Pen;
 use super::inputs::placed;
 use crate::calls::fix::NewResult;
 use crate::calls::flow::is_local;
+use crate::calls::uses::qualifier;
 
 impl<'a> Pen<'a> {
     /// `code` takes the place of `value`, and has the new type.
@@ -49,6 +51,18 @@ impl<'a> Pen<'a> {
             return self.replace(value, code);
         }
         self.replace(value, self.around(value, &result.back, code)?)
+    }
+
+    pub fn unwrap_result(&self, call: Node<'a>) -> Option<()> {
+        let unwrapping = self.world.unwrapping(call)?;
+        if let Some(holder) = unwrapping.holder {
+            self.retype(holder, &unwrapping.content);
+            let wrapper = holder.static_type();
+            let imports = call.unit.header.imports.iter();
+            let idle = imports.filter(|it| it.last_name() == simple_name(wrapper.name()));
+            self.in_file(call.unit, |file| file.idle_imports.extend(idle.cloned()));
+        }
+        unwrapping.reads.into_iter().try_for_each(|read| self.replace(read, qualifier(read)?))
     }
 
     /// `term` with `code` as its input, written for the place of `value`.

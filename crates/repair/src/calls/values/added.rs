@@ -34,6 +34,7 @@ impl Problem<'_> {
             (self.used_inside(wanted, user, index), "which the old code used inside"),
             (Vec::from_iter(self.flag_in_old_name(wanted, user, index)), "as the old name says"),
             (self.declared_defaults(wanted, user, index), "which is its class's default"),
+            (self.whole_extents(wanted, name), "to take in the whole argument"),
             (self.passed_by_callers(wanted, user, index), "as main code's callers do"),
             (self.neutral_values(wanted, name), "which is a guess"),
         ];

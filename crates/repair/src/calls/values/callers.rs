@@ -4,6 +4,7 @@ use std::sync::Arc;
 
 use mendel_java::sequence::{Operation, Slot, Term};
 use mendel_java::types::Type;
+use mendel_java::value::Value;
 
 use crate::calls::fix::{Footing, Offer};
 use crate::calls::problem::Problem;
@@ -43,10 +44,11 @@ impl Problem<'_> {
         let callers = api.callers(callee).into_iter().take(MOST_CALLERS);
         let steps = callers.flat_map(|(class, method)| &api.body_of(class, method).steps);
         let calls = steps.filter(|step| step.operation().is_some_and(|it| **it == *callee));
-        calls
-            .filter_map(|call| call.arguments().get(index).cloned())
-            .filter(Term::is_closed)
-            .collect()
+        let passed = Vec::from_iter(calls.filter_map(|call| call.arguments().get(index)));
+        // A flag that some of them work out is an option, which the old code did not have.
+        let raised = Term::Literal(Value::Boolean { value: true });
+        let is_usual = |it: &Term| *it != raised || passed.iter().all(|it| it.is_closed());
+        passed.iter().copied().filter(|it| it.is_closed() && is_usual(it)).cloned().collect()
     }
 
     /// The argument of a caller's call, if it is fixed or follows from its other arguments.

@@ -5,6 +5,7 @@ mod added;
 mod built;
 mod callers;
 mod converted;
+mod extents;
 mod inside;
 mod named;
 mod neutral;
