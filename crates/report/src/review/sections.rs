@@ -7,7 +7,9 @@ use mendel_review::result::{
 use super::outline::Part::{Aside, Code, Name, Now, Place, Warning, Was, Words};
 use super::outline::{Limits, Line, Part, Section, Topic};
 use super::report::{Report, Spot, declaration, spot_of};
-use super::wording::{edit_name, evidence, point_title, verdict_words, view_words};
+use super::wording::{
+    edit_name, evidence, has_counterexamples, point_title, verdict_words, view_words,
+};
 use crate::wording::{count, short_test_name};
 
 /// The view that isolates the change of the code says most, so it comes first.
@@ -111,15 +113,15 @@ impl Writer {
     fn invariants<'a>(&self, method: &'a Method) -> Vec<Line<'a>> {
         let mut lines = vec![self.title(method)];
         for (views, points) in distinct_views(method).into_iter().take(self.0.views) {
-            let titles: Vec<_> = views.iter().map(|&view| view_words(view).title).collect();
+            let titles = views.iter().take(self.0.views).map(|&view| view_words(view).title);
+            let titles = titles.collect::<Vec<_>>().join("; ").to_lowercase();
             let mut room = self.0.invariants;
             for diff in points {
                 let shown = &diff.changes[..diff.changes.len().min(room)];
                 if !shown.is_empty() {
-                    let facts =
-                        format!(" ({}; {})", evidence(diff), titles.join("; ").to_lowercase());
+                    let facts = format!(" ({}; {titles})", evidence(diff));
                     lines.push(line(1, [Words(point_title(diff.point)), Aside(facts)]));
-                    lines.extend(self.changes(shown, views[0]));
+                    lines.extend(self.changes(shown, views[0], has_counterexamples(diff)));
                     room -= shown.len();
                 }
             }
@@ -130,17 +132,25 @@ impl Writer {
     }
 
     /// Changes in a row that have one witness name it once, after the last of them.
-    fn changes<'a>(&self, changes: &[InvariantChange], view: View) -> Vec<Line<'a>> {
+    fn changes<'a>(
+        &self,
+        changes: &[InvariantChange],
+        view: View,
+        is_broken: bool,
+    ) -> Vec<Line<'a>> {
         let mut lines = Vec::new();
-        for run in changes.chunk_by(|a, b| a.witness == b.witness) {
+        let is_shared = |a: &InvariantChange, b: &InvariantChange| match is_broken {
+            true => a.witness == b.witness,
+            false => a.witness.test == b.witness.test,
+        };
+        for run in changes.chunk_by(is_shared) {
             lines.extend(run.iter().map(|change| line(2, self.change(change))));
             let witness = &run[0].witness;
-            let mut parts = vec![aside("seen in "), self.test(&witness.test)];
-            parts.push(Aside(format!(
-                " ({})",
-                view_words(view).sides[usize::from(witness.is_after)]
-            )));
-            if !witness.values.is_empty() {
+            let lead = if is_broken { "counterexample in " } else { "reached in " };
+            let side = view_words(view).sides[usize::from(witness.is_after)];
+            let mut parts =
+                vec![aside(lead), self.test(&witness.test), Aside(format!(" ({side})"))];
+            if is_broken && !witness.values.is_empty() {
                 parts.extend([aside(": "), Code(self.0.value(&witness.values))]);
             }
             lines.push(line(3, parts));

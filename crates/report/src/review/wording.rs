@@ -66,6 +66,11 @@ pub(super) fn evidence(diff: &PointDiff) -> String {
     }
 }
 
+/// Where both sides came, a witness breaks an invariant; elsewhere it only shows that one side did.
+pub(super) fn has_counterexamples(diff: &PointDiff) -> bool {
+    !diff.calls.contains(&0)
+}
+
 pub(super) fn verdict_words(verdict: &VerdictChange) -> &'static str {
     match (verdict.is_old_version, verdict.passes_now) {
         (false, true) => "passes on the new code and fails on the old",

@@ -10,7 +10,7 @@ use crate::emphasis::{self, Line};
 use crate::paths::portable;
 use crate::review::report::{Report, declaration};
 use crate::review::wording::{
-    edit_name, evidence, point_title, range, tally, verdict_words, view_words,
+    edit_name, evidence, has_counterexamples, point_title, range, tally, verdict_words, view_words,
 };
 use crate::wording::{short_test_name, visible};
 
@@ -97,6 +97,7 @@ fn point(diff: &PointDiff) -> Value {
     json!({
         "title": point_title(diff.point),
         "evidence": evidence(diff),
+        "witnessLead": if has_counterexamples(diff) { "Counterexample in" } else { "Reached in" },
         "oldLine": old_line,
         "newLine": new_line,
         "changes": diff.changes.iter().map(change).collect::<Value>(),

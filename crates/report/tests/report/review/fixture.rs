@@ -117,7 +117,7 @@ fn discount() -> Method {
         calls: [9, 9],
         changes: vec![
             change(Some("result <= 500"), Some("result <= 900"), "result == 900"),
-            change(None, Some("result == cents / 10"), "result == 900"),
+            change(None, Some("result == cents / 10"), "result == 500"),
         ],
     };
     let of_tests = PointDiff {
@@ -220,7 +220,10 @@ fn difference(call: &str, was: &str, now: &str) -> Difference {
 }
 
 fn change(was: Option<&str>, now: Option<&str>, values: &str) -> InvariantChange {
-    let witness =
-        Witness { test: "shop.CartTest#large".into(), is_after: true, values: values.into() };
+    let witness = Witness {
+        test: "shop.CartTest#large".into(),
+        is_after: was.is_some(),
+        values: values.into(),
+    };
     InvariantChange { was: was.map(Into::into), now: now.map(Into::into), witness }
 }

@@ -24,6 +24,12 @@ fn full_text_has_every_view_and_tells_equal_ones_once() {
 }
 
 #[test]
+fn a_witness_is_no_counterexample_where_only_one_side_came() {
+    let shown = text(&made_of("x"), Detail::Brief);
+    assert!(shown.contains("reached in x") && !shown.contains("counterexample"), "{shown}");
+}
+
+#[test]
 fn a_review_without_news_takes_two_lines() {
     assert_eq!(
         text(&Review { tests_run: 3, ..Review::default() }, Detail::Brief),

@@ -37,7 +37,7 @@ function pointItem(point, view, reveal) {
     const [change, next] = point.changes.slice(index, index + 2);
     // Changes in a row that have one witness name it once, after the last of them.
     const isShared = JSON.stringify(change.witness) === JSON.stringify(next?.witness);
-    return element("div", "", changeRow(change), !isShared && witnessLine(change.witness, view));
+    return element("div", "", changeRow(change), !isShared && witnessLine(point.witnessLead, change.witness, view));
   });
 }
 
@@ -50,10 +50,11 @@ function changeRow({ was, now }) {
 }
 
 /**
+ * @param {string} lead
  * @param {Witness} witness
  * @param {number} view
  */
-function witnessLine({ test, side, values }, view) {
+function witnessLine(lead, { test, side, values }, view) {
   const run = ` (${review.views[view].sides[side]})${values ? ": " : ""}`;
-  return element("p", "witness aside", "Seen in ", code(test), run, values !== "" && code(values));
+  return element("p", "witness aside", `${lead} `, code(test), run, values !== "" && code(values));
 }

@@ -1,5 +1,8 @@
 // The screen of one method.
 
+/** The first call is the plainest, and more would push the source out of sight. */
+const CALLS_SHOWN = 1;
+
 /**
  * @param {number} index
  * @param {number} view
@@ -16,8 +19,12 @@ function methodScreen(index, view) {
     listPanel("Findings", "", findings, (finding) =>
       findingItem(finding, finding.line !== null && element("span", "aside", `line ${finding.line}`)),
     ),
-    listPanel("Behaviour", "The same test gets another outcome from the new code.", method.differences, (difference) =>
-      differenceItem(difference),
+    listPanel(
+      "Behaviour",
+      "The same test gets another outcome from the new code.",
+      method.differences,
+      (difference) => differenceItem(difference),
+      CALLS_SHOWN,
     ),
     hasInvariants ? element("div", "pair", invariantsPanel(method, view, source.reveal), source.panel) : source.panel,
     callGraph(method, view),

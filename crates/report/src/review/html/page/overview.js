@@ -1,6 +1,6 @@
 // The first screen: the review as a whole.
 
-const OVERVIEW_ITEMS = 20;
+const LISTED_ITEMS = 20;
 
 /** @param {number} view */
 function overview(view) {
@@ -32,8 +32,8 @@ function overview(view) {
  * @param {Item[]} items
  * @param {(item: Item) => HTMLElement} draw
  */
-function listPanel(title, explanation, items, draw) {
-  return items.length > 0 && fill(panel(title, explanation), items, OVERVIEW_ITEMS, draw);
+function listPanel(title, explanation, items, draw, limit = LISTED_ITEMS) {
+  return items.length > 0 && fill(panel(title, explanation), items, limit, draw);
 }
 
 /** @param {Verdict} verdict */
