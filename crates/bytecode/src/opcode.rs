@@ -48,6 +48,7 @@ pub const ISHL: u8 = 120;
 pub const LXOR: u8 = 131;
 pub const IINC: u8 = 132;
 pub const I2L: u8 = 133;
+pub const F2D: u8 = 141;
 pub const I2B: u8 = 145;
 pub const I2C: u8 = 146;
 pub const I2S: u8 = 147;

@@ -20,6 +20,20 @@ pub struct Watch {
     pub literals: BTreeMap<usize, String>,
     /// Whether classes with trace probes record a full trace.
     pub trace: bool,
+    pub values: ValueWatch,
+}
+
+/// What classes with value probes record; nothing, if there are no methods.
+#[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+pub struct ValueWatch {
+    /// The classes whose fields are read, each as `name;number;shared;owner/field;…`. A class that
+    /// the other side lacks has `own` for `shared`; such a field comes last, and ends in `/own`.
+    pub classes: Vec<String>,
+    /// Four numbers for each method: its class's position in `classes`; how many calls a test
+    /// samples; 1 for fine detail; and the sum of 1 if it changed, 2 if it is pure, 4 for `equals`.
+    pub methods: Vec<u32>,
+    /// How many identity hashes to use up first, so that objects get others than in another run.
+    pub skipped_hashes: u32,
 }
 
 #[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
@@ -43,6 +57,9 @@ pub struct Recording {
     /// Whether probed code drew on an unseeded random source.
     pub read_random: bool,
     pub trace: Trace,
+    /// What the value probes recorded since the previous test ended, in Base64.
+    #[serde(skip)]
+    pub values: Vec<String>,
 }
 
 /// A full trace, still encoded: that of the class's set-up and then the test's own.

@@ -4,7 +4,7 @@
 use super::method::Method;
 use crate::code::Op;
 use crate::error::Result;
-use crate::opcode::{ATHROW, DUP, INVOKESPECIAL, NEW};
+use crate::opcode::{ALOAD_3, ASTORE, ASTORE_0, ASTORE_3, ATHROW, DUP, INVOKESPECIAL, NEW};
 
 pub(super) fn insert(method: &mut Method) -> Result<()> {
     let start = if method.id.name == "<init>" { after_super_call(method)? } else { Some(0) };
@@ -39,4 +39,19 @@ pub(super) fn after_super_call(method: &Method) -> Result<Option<usize>> {
         [call] if !method.code.has_uninitialized_this_from(call + 1) => Some(call + 1),
         _ => None,
     })
+}
+
+/// Whether the code ahead of the `super(...)` at `call` can throw, and can be given a handler.
+pub(super) fn can_catch_in_prologue(method: &Method, call: usize) -> bool {
+    let prologue = &method.code.ops()[..call];
+    let keeps_this = prologue.iter().all(|op| stored_reference(op) != Some(0));
+    keeps_this && prologue.iter().any(|op| op.opcode() > ALOAD_3)
+}
+
+pub(super) fn stored_reference(op: &Op) -> Option<u16> {
+    match *op {
+        Op::Local { opcode: ASTORE, slot, .. } => Some(slot),
+        Op::Plain(opcode @ ASTORE_0..=ASTORE_3) => Some((opcode - ASTORE_0).into()),
+        _ => None,
+    }
 }

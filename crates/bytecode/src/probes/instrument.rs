@@ -3,7 +3,7 @@
 
 use super::calls::{self, Found, Site};
 use super::method::Method;
-use super::{ambient, coverage, exits, faults, guard, lines, trace};
+use super::{ambient, coverage, exits, faults, guard, lines, trace, values};
 use crate::class_file::{Bootstrap, ClassFile};
 use crate::code::{Code, Edits};
 use crate::error::{ClassError, Result};
@@ -12,6 +12,7 @@ use crate::goals;
 use crate::pool::{MemberRef, Pool};
 
 const ACC_STATIC: u16 = 0x0008;
+const ACC_SYNTHETIC: u16 = 0x1000;
 
 /// Which probe sets to insert.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
@@ -32,6 +33,9 @@ pub struct Probes {
     pub coverage: Option<u32>,
     /// Small faults that can be switched on. This is the number of the class's first.
     pub faults: Option<u32>,
+    /// Values at entries and exits. The runtime knows a method by this number plus its position
+    /// in the class.
+    pub values: Option<u32>,
 }
 
 impl Probes {
@@ -44,6 +48,7 @@ impl Probes {
         guard: false,
         coverage: None,
         faults: None,
+        values: None,
     };
 }
 
@@ -77,6 +82,10 @@ pub fn instrument(bytes: &[u8], probes: Probes) -> Result<Probed> {
         };
         next_number += found.len();
         let is_static = class.methods[position].access & ACC_STATIC != 0;
+        // Bridges and accessors only pass a call on, and would stand between caller and callee.
+        let is_relay =
+            class.methods[position].access & ACC_SYNTHETIC != 0 && !id.name.starts_with("lambda$");
+        let probes = Probes { values: probes.values.filter(|_| !is_relay), ..probes };
         let edges = if next_goal.is_some() {
             goals::edges_of(&class, position, &code)?
         } else {
@@ -142,6 +151,9 @@ fn rewrite(id: &MemberRef, code: Code, pool: &mut Pool, plan: &Plan) -> Result<V
     let mut method = Method { id, code: &code, pool, edits: Edits::of(&code) };
     if probes.trace {
         trace::insert(&mut method, position, is_static)?;
+    }
+    if let Some(first) = probes.values {
+        values::insert(&mut method, (first as usize + position) as i32, is_static)?;
     }
     if probes.lines {
         lines::insert(&mut method)?;

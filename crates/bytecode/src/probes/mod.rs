@@ -14,6 +14,7 @@ mod lines;
 mod method;
 mod spill;
 mod trace;
+mod values;
 
 pub use calls::{Site, SiteKind};
 pub use faults::faults;

@@ -1,7 +1,7 @@
 //! The probes of a full trace: every value that replay cannot compute, the operands of branches,
 //! and each change of frame. `docs/probes.md` lists the events of each instruction.
 
-use super::exits::after_super_call;
+use super::exits::{after_super_call, can_catch_in_prologue, stored_reference};
 use super::method::Method;
 use super::spill::{self, Kind, OBJECT, Spill};
 use crate::code::{Code, Op};
@@ -88,9 +88,7 @@ impl Tracer<'_, '_, '_> {
         if self.method.id.name != "<init>" {
             self.method.edits.catch_all(0, handler);
         } else if let Some(start) = after_super_call(self.method)? {
-            let prologue = &self.method.code.ops()[..start - 1];
-            let keeps_this = prologue.iter().all(|op| stored_reference(op) != Some(0));
-            if keeps_this && prologue.iter().any(|op| op.opcode() > ALOAD_3) {
+            if can_catch_in_prologue(self.method, start - 1) {
                 self.method.edits.catch_in_prologue(start - 1, handler.clone());
             }
             if start < self.method.code.ops().len() {
@@ -192,14 +190,6 @@ fn widest_spill(method: &Method) -> Result<usize> {
         };
         Ok(slots.max(widest))
     })
-}
-
-fn stored_reference(op: &Op) -> Option<u16> {
-    match *op {
-        Op::Local { opcode: ASTORE, slot, .. } => Some(slot),
-        Op::Plain(opcode @ ASTORE_0..=ASTORE_3) => Some((opcode - ASTORE_0).into()),
-        _ => None,
-    }
 }
 
 /// The handlers of `finally` and `synchronized` cover their own first instructions, where a probe

@@ -26,6 +26,8 @@ pub(super) struct Agenda<'a> {
     pub one_at_a_time: bool,
     pub keeps_recordings: bool,
     pub results: Vec<TestResult>,
+    /// Waiting for the next result.
+    pub values: Vec<String>,
     invocations: HashMap<(String, TestId), usize>,
     on_result: &'a mut dyn FnMut(&TestResult),
 }
@@ -53,6 +55,7 @@ impl<'a> Agenda<'a> {
             one_at_a_time: false,
             keeps_recordings: true,
             results,
+            values: Vec::new(),
             invocations,
             on_result,
         }
@@ -64,8 +67,9 @@ impl<'a> Agenda<'a> {
         id: TestId,
         verdict: Verdict,
         duration: Duration,
-        recording: Recording,
+        mut recording: Recording,
     ) {
+        recording.values = std::mem::take(&mut self.values);
         let count = self.invocations.entry((root.to_owned(), id.clone())).or_default();
         let invocation = std::mem::replace(count, *count + 1);
         let root = root.to_owned();

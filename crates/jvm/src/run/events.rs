@@ -30,6 +30,8 @@ pub(super) enum Event {
         thrown: Vec<Thrown>,
         recording: Recording,
     },
+    /// Records of the value probes, which go to the next test that ends.
+    Values(String),
     Completed {
         roots: Vec<String>,
     },

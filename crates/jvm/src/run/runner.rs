@@ -147,7 +147,7 @@ fn follow(
                 break Verdict::Flooded;
             }
             Received::Silence => match attempt.overdue(limit) {
-                Some(overdue) => return inspect(worker, &overdue),
+                Some(overdue) => return inspect(worker, &overdue, agenda),
                 None => continue,
             },
         };
@@ -163,6 +163,7 @@ fn follow(
                 roots.iter().for_each(|root| agenda.complete(root));
                 attempt.search(Vec::new());
             }
+            Event::Values(values) => agenda.values.push(values),
             Event::Done {} => return Ok(Ending::Done),
             Event::LastRecording { recording } => last_recording = recording,
             Event::OutOfMemory {} => break Verdict::OutOfMemory,
@@ -178,13 +179,14 @@ fn follow(
     Ok(Ending::Lost { verdict: lost, overdue: None, recording: Box::new(last_recording) })
 }
 
-fn inspect(worker: &Worker, overdue: &Overdue) -> Result<Ending, JvmError> {
+fn inspect(worker: &Worker, overdue: &Overdue, agenda: &mut Agenda) -> Result<Ending, JvmError> {
     // No node has a negative number, which leaves the main thread.
     worker.send(&json!({"inspect": overdue.node.map_or(json!(-1), |node| json!(node))}));
     let (mut stack, mut recording) = (Vec::new(), Box::default());
     while let Some(event) = worker.receive_within(INSPECTION_LIMIT)? {
         match event {
             Event::Stack { frames } => stack = frames,
+            Event::Values(values) => agenda.values.push(values),
             Event::LastRecording { recording: last } => {
                 *recording = last;
                 break;

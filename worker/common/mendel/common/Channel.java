@@ -71,6 +71,13 @@ public final class Channel {
     }
   }
 
+  /** Sends an event whose content is one text in Base64, which needs no escapes. */
+  public synchronized void sendBase64(String event, byte[] text) {
+    send(("{\"" + event + "\":\"").getBytes(UTF_8));
+    send(text);
+    send("\"}\n".getBytes(UTF_8));
+  }
+
   public static byte[] encode(String event, Object... fields) {
     return JsonWriter.line(Message.of(event, Message.of(fields))).getBytes(UTF_8);
   }

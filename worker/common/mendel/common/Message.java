@@ -50,6 +50,10 @@ public final class Message {
     return list(name, String.class);
   }
 
+  public List<Long> numbers(String name) {
+    return list(name, Long.class);
+  }
+
   public List<Message> objects(String name) {
     return list(name, Message.class);
   }

@@ -23,6 +23,34 @@ final class Bytes {
     return committed;
   }
 
+  /** The length with what is not committed yet. */
+  int end() {
+    return end;
+  }
+
+  void cutAt(int position) {
+    end = position;
+  }
+
+  void append(Bytes other, int from, int to) {
+    if (end + to - from > bytes.length) {
+      bytes = Arrays.copyOf(bytes, 2 * (end + to - from));
+    }
+    System.arraycopy(other.bytes, from, bytes, end, to - from);
+    end += to - from;
+  }
+
+  /** Whether the bytes from {@code start} on are those of a range of {@code other}. */
+  boolean endsLike(int start, Bytes other, int from, int to) {
+    int same = 0;
+    if (end - start == to - from) {
+      while (start + same < end && bytes[start + same] == other.bytes[from + same]) {
+        same++;
+      }
+    }
+    return end - start == to - from && start + same == end;
+  }
+
   /** The tag takes the low half of a byte, and a small number the high half. */
   void tagged(int tag, long number) {
     if (number >= 0 && number < LONG_FORM) {
@@ -55,6 +83,10 @@ final class Bytes {
       bytes = Arrays.copyOf(bytes, 2 * end);
     }
     bytes[end++] = (byte) value;
+  }
+
+  byte[] base64Bytes() {
+    return Base64.getEncoder().encode(Arrays.copyOf(bytes, committed));
   }
 
   String base64() {

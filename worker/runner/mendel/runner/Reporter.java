@@ -15,6 +15,7 @@ import mendel.common.Channel;
 import mendel.common.Message;
 import mendel.probe.Probe;
 import mendel.probe.Snapshots;
+import mendel.probe.Values;
 
 /** Tells Mendel what is planned, what starts and how it ends. Mendel draws the conclusions. */
 public final class Reporter {
@@ -89,6 +90,7 @@ public final class Reporter {
         outOfMemory();
       }
     }
+    sendValues();
     // Describing an exception runs its own code, which is no part of the test.
     Map<String, Object> recording = Probe.drain();
     List<Object> thrown = new ArrayList<>();
@@ -145,7 +147,15 @@ public final class Reporter {
     Runtime.getRuntime().addShutdownHook(new Thread(this::sendLastRecording));
   }
 
+  private void sendValues() {
+    byte[] values = Values.drain();
+    if (values != null) {
+      channel.sendBase64("values", values);
+    }
+  }
+
   private void sendLastRecording() {
+    sendValues();
     channel.send("last_recording", "recording", Probe.drain());
   }
 

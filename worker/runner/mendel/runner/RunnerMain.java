@@ -6,6 +6,7 @@ import mendel.common.Channel;
 import mendel.common.Message;
 import mendel.probe.Literals;
 import mendel.probe.Probe;
+import mendel.probe.Values;
 
 /** The runner worker: runs tests on the main thread, one request after another. */
 public final class RunnerMain {
@@ -43,6 +44,11 @@ public final class RunnerMain {
       Message literals = watch.object("literals");
       Literals.override(literals.names(), literals::text);
       Probe.trace(watch.flag("trace"));
+      Message values = watch.object("values");
+      Values.watch(
+          values.texts("classes"),
+          values.numbers("methods"),
+          (int) values.number("skipped_hashes"));
       frameworks.run(request, loader);
     } finally {
       before.restore();
