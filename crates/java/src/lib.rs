@@ -9,6 +9,7 @@ pub mod imports;
 pub mod layout;
 pub mod lexer;
 pub mod patch;
+pub mod reader;
 pub mod recording;
 pub mod rewrite;
 pub mod sequence;

@@ -11,8 +11,15 @@ use std::sync::LazyLock;
 use mendel_bytecode::{Probes, instrument};
 use tempfile::tempdir;
 
-pub const ALL: Probes =
-    Probes { calls: true, exits: true, lines: true, ambient: true, trace: true, values: Some(0), ..Probes::NONE };
+pub const ALL: Probes = Probes {
+    calls: true,
+    exits: true,
+    lines: true,
+    ambient: true,
+    trace: true,
+    values: Some(0),
+    ..Probes::NONE
+};
 pub const GUAVA: &str = "com.google.guava:guava:33.4.0-jre";
 pub const LANG: &str = "org.apache.commons:commons-lang3:3.17.0";
 /// Compiled for Java 1.1: it has no frames, and uses `jsr` and `ret`.

@@ -1,9 +1,10 @@
 //! The events of one part of a trace, sorted by thread, with the order in which the threads ran.
 
+use base64::prelude::{BASE64_STANDARD, Engine};
+use mendel_java::reader::Reader;
 use mendel_java::recording::TracePart;
 
 use super::objects::KnownObjects;
-use super::reader::Reader;
 use crate::memory::{Concrete, Heap, ObjectId};
 
 const INT: u8 = 0;
@@ -48,9 +49,10 @@ impl Part {
     /// A damaged part counts as cut where the damage begins.
     pub fn decode(encoded: &TracePart, objects: &mut KnownObjects, heap: &mut Heap) -> Self {
         let mut part = Self::default();
-        let is_whole = Reader::of_base64(&encoded.objects)
-            .and_then(|reader| objects.read(reader, heap))
-            .and_then(|()| part.read(Reader::of_base64(&encoded.events)?, objects));
+        let bytes = |text: &str| BASE64_STANDARD.decode(text).ok();
+        let is_whole = bytes(&encoded.objects)
+            .and_then(|described| objects.read(Reader::new(&described), heap))
+            .and_then(|()| part.read(Reader::new(&bytes(&encoded.events)?), objects));
         part.is_cut = encoded.cut || is_whole.is_none();
         part
     }

@@ -2,7 +2,6 @@
 
 mod events;
 mod objects;
-mod reader;
 
 pub(crate) use events::{Event, Part};
 pub(crate) use objects::KnownObjects;

@@ -3,11 +3,11 @@
 
 use std::sync::Arc;
 
+use mendel_java::reader::Reader;
 use num_bigint::BigInt;
 use rustc_hash::FxHashMap;
 
-use super::reader::Reader;
-use crate::expr::{Const, Decimal};
+use crate::expr::{Const, Decimal, Text};
 use crate::memory::{Class, Concrete, Description, Heap, ObjectId};
 
 const PLAIN: u8 = 0;
@@ -65,7 +65,7 @@ impl KnownObjects {
         reader: &mut Reader,
         heap: &Heap,
     ) -> Option<Description> {
-        let name = reader.text()?.to_string().into();
+        let name = Text::from(reader.text()?).to_string().into();
         let interfaces = (0..reader.number()?).map(|_| self.class(reader.number()?, heap));
         let class = Class { name, superclass, interfaces: interfaces.collect::<Option<_>>()? };
         Some(Description::Class(Arc::new(class)))
@@ -75,10 +75,13 @@ impl KnownObjects {
         Some(match kind {
             PLAIN => Description::Plain,
             ARRAY => Description::Array { length: reader.number()?.try_into().ok()? },
-            ENUM => Description::Enum { ordinal: reader.number()? as i32, name: reader.text()? },
+            ENUM => Description::Enum {
+                ordinal: reader.number()? as i32,
+                name: Text::from(reader.text()?),
+            },
             FIELD => Description::Field {
                 owner: self.class(reader.number()?, heap)?,
-                name: reader.text()?.to_string(),
+                name: Text::from(reader.text()?).to_string(),
             },
             _ => Description::Value(read_value(kind, reader)?),
         })
@@ -87,14 +90,15 @@ impl KnownObjects {
 
 fn read_value(kind: u8, reader: &mut Reader) -> Option<Const> {
     Some(match kind {
-        STRING => reader.text()?.into(),
+        STRING => Text::from(reader.text()?).into(),
         INT => Const::Int(reader.number()? as i32),
         LONG => Const::Long(reader.number()?),
         FLOAT => f32::from_bits(reader.number()? as u32).into(),
         DOUBLE => f64::from_bits(reader.number()? as u64).into(),
         DECIMAL => {
             let scale = reader.number()? as i32;
-            Decimal::new(reader.text()?.to_string().parse::<BigInt>().ok()?, scale).into()
+            Decimal::new(Text::from(reader.text()?).to_string().parse::<BigInt>().ok()?, scale)
+                .into()
         }
         _ => return None,
     })

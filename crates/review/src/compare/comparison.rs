@@ -1,0 +1,208 @@
+//! The differences that stood up to reruns.
+
+use std::collections::{BTreeMap, BTreeSet};
+use std::sync::Arc;
+
+use super::gaps::Spot;
+use super::suspects::{Suspect, Suspects};
+use super::trial::{Evidence, Trial};
+use super::verdict::{NewException, Rank};
+use crate::code::RoutineId;
+use crate::error::Result;
+use crate::lab::{Bench, Isolation, Lab, Outcome};
+use crate::observe::Survey;
+use crate::result::{Difference, VerdictChange};
+use crate::sides::{Both, Rev};
+use crate::test_key::{Suite, TestKey};
+
+/// For each batch, how many tests are tried for a changed method that has shown nothing yet, and
+/// how many for any other.
+const BATCHES: [(usize, usize); 3] = [(3, 1), (6, 2), (12, 0)];
+/// A toss of a coin passes for a difference in all of these rounds once in 8,000 times.
+const FIRST_ROUNDS: usize = 2;
+const FURTHER_ROUNDS: usize = 5;
+const MOST_DIFFERENCES: usize = 3;
+const MOST_TESTS_IN_NEW_JVMS: usize = 20;
+
+#[derive(Default)]
+pub struct Comparison {
+    differences: BTreeMap<RoutineId, Vec<(Rank, Difference)>>,
+    pub new_exceptions: BTreeMap<RoutineId, NewException>,
+    pub verdicts: Vec<VerdictChange>,
+    /// What was seen to vary by itself.
+    pub noisy: BTreeSet<(RoutineId, Spot)>,
+    /// The methods, and the number of changed verdicts, that the time for reruns did not reach.
+    pub unchecked: BTreeSet<RoutineId>,
+    pub unchecked_verdicts: usize,
+}
+
+/// The benches of one side, by unit.
+type Benches<'a> = std::sync::Mutex<BTreeMap<usize, Bench<'a>>>;
+
+impl Comparison {
+    pub fn make(lab: &Lab, survey: &Survey) -> Result<Self> {
+        let mut comparison = Self::default();
+        let mut suspects = Suspects::find(lab, survey);
+        let mut tried: BTreeSet<RoutineId> = BTreeSet::new();
+        let mut misfits = Vec::new();
+        let benches = Both::default();
+        for (for_changed, for_others) in BATCHES {
+            let batch = suspects.next_batch(lab, |id| match lab.catalog.is_changed_main(id) {
+                _ if comparison.has_changed(lab.catalog.get(id).holder) => 0,
+                true => for_changed,
+                false => for_others,
+            });
+            tracing::debug!(tests = batch.len(), left = suspects.untried().len(), "rerunning");
+            tried.extend(batch.iter().flat_map(|it| &it.routines));
+            misfits.extend(comparison.try_batch(lab, batch, &benches, Isolation::FreshLoader)?);
+        }
+        drop(benches);
+        let is_open = |&id: &RoutineId| {
+            lab.catalog.is_changed_main(id) && !comparison.has_changed(lab.catalog.get(id).holder)
+        };
+        misfits.retain(|it| it.changes_verdict() || it.routines.iter().any(is_open));
+        misfits.truncate(MOST_TESTS_IN_NEW_JVMS);
+        comparison.try_batch(lab, misfits, &Both::default(), Isolation::NewJvm)?;
+        let left = suspects.untried();
+        comparison.unchecked = left
+            .iter()
+            .flat_map(|it| &it.routines)
+            .filter(|id| !tried.contains(*id))
+            .copied()
+            .collect();
+        comparison.unchecked_verdicts = left.iter().filter(|it| it.changes_verdict()).count();
+        comparison.verdicts.sort();
+        comparison
+            .verdicts
+            .dedup_by(|a, b| (&a.test, a.is_old_version) == (&b.test, b.is_old_version));
+        Ok(comparison)
+    }
+
+    pub fn has_changed(&self, id: RoutineId) -> bool {
+        self.differences.contains_key(&id)
+    }
+
+    pub fn differences(&self, id: RoutineId) -> Vec<Difference> {
+        let mut all = self.differences.get(&id).cloned().unwrap_or_default();
+        all.sort_by_key(|(rank, it)| {
+            (
+                *rank,
+                it.call.len()
+                    + it.outcomes.iter().map(|it| it.was.len() + it.now.len()).sum::<usize>(),
+            )
+        });
+        let mut distinct: Vec<Difference> = Vec::new();
+        for (_, found) in all {
+            if !distinct.iter().any(|it| (&it.call, &it.outcomes) == (&found.call, &found.outcomes))
+            {
+                distinct.push(found);
+            }
+        }
+        distinct.truncate(MOST_DIFFERENCES);
+        distinct
+    }
+
+    /// Returns the tests that showed nothing, and did not end as they had in the first run.
+    fn try_batch<'s, 'l>(
+        &mut self,
+        lab: &'l Lab,
+        batch: Vec<Suspect<'s>>,
+        benches: &Both<Benches<'l>>,
+        isolation: Isolation,
+    ) -> Result<Vec<Suspect<'s>>> {
+        let on_side = |side: Rev| {
+            let mut benches =
+                benches[side].lock().unwrap_or_else(std::sync::PoisonError::into_inner);
+            let own = || batch.iter().filter(|it| it.suite.side() == side);
+            let mut evidence = BTreeMap::new();
+            for unit in BTreeSet::from_iter(own().map(|it| it.test.unit)) {
+                // Each bench holds a JVM, and a build may have a hundred modules.
+                benches.retain(|&known, _| known == unit);
+                let bench =
+                    benches.entry(unit).or_insert_with(|| Bench::new(lab, unit, side, isolation));
+                let tests = || own().filter(|it| it.test.unit == unit);
+                let suspects = &tests().flat_map(|it| &it.routines).copied().collect();
+                let trial = Trial {
+                    lab,
+                    unit,
+                    side,
+                    suspects,
+                    tests: tests().map(|it| Arc::clone(it.test)).collect(),
+                };
+                evidence.extend(confirm(trial, bench)?);
+            }
+            Result::<_>::Ok(evidence)
+        };
+        let mut evidence = Both::in_parallel(lab.job.options.jobs, on_side).transpose()?;
+        let is_misfit = |suspect: &Suspect| {
+            let Some(found) = evidence[suspect.suite.side()].remove(suspect.test) else {
+                return false;
+            };
+            let is_astray = |rev: Rev| {
+                found.outcomes[rev]
+                    .as_ref()
+                    .is_none_or(|it| it.passes() != suspect.seen[rev].outcome.passes())
+            };
+            let is_misfit = !found.shows_something() && Rev::BOTH.into_iter().any(is_astray);
+            self.accept(suspect, found);
+            is_misfit
+        };
+        Ok(batch.into_iter().filter(is_misfit).collect())
+    }
+
+    fn accept(&mut self, suspect: &Suspect, evidence: Evidence) {
+        if evidence.changes_verdict() && suspect.changes_verdict() {
+            let failure = evidence.outcomes.iter().find_map(|it| {
+                if let Some(Outcome::Failed(line)) = it { Some(line.clone()) } else { None }
+            });
+            self.verdicts.push(VerdictChange {
+                test: suspect.test.name(),
+                is_old_version: suspect.suite == Suite::Variants(Rev::Old),
+                passes_now: evidence.outcomes.new == Some(Outcome::Passed),
+                failure: failure.unwrap_or_default(),
+            });
+        }
+        self.noisy.extend(evidence.noisy);
+        for (id, shown) in evidence.shown {
+            self.differences.entry(id).or_default().extend(shown.differences);
+            if let Some(exception) = shown.new_exception {
+                self.new_exceptions.entry(id).or_insert(exception);
+            }
+        }
+    }
+}
+
+/// A few rounds sort out most noise. The tests that still show something then have to show it again
+/// in more, so that chance is ruled out.
+fn confirm(trial: Trial, bench: &mut Bench) -> Result<BTreeMap<Arc<TestKey>, Evidence>> {
+    let mut evidence = trial.run(bench, FIRST_ROUNDS)?;
+    let mut counts: BTreeMap<RoutineId, usize> = BTreeMap::new();
+    let is_needed = |test: &Arc<TestKey>| {
+        let Some(found) = evidence.get(test) else { return false };
+        let is_scarce = |(&id, shown): (&RoutineId, &super::verdict::Shown)| {
+            let count = counts.entry(id).and_modify(|count| *count += 1).or_insert(1);
+            *count <= if trial.lab.catalog.is_changed_main(id) { MOST_DIFFERENCES } else { 1 }
+                || shown.new_exception.is_some()
+        };
+        found.shown.iter().map(is_scarce).fold(found.changes_verdict(), |any, one| any | one)
+    };
+    let tests = Vec::from_iter(trial.tests.iter().cloned().filter(is_needed));
+    let mut again = if tests.is_empty() {
+        BTreeMap::new()
+    } else {
+        Trial { tests, ..trial }.run(bench, FURTHER_ROUNDS)?
+    };
+    for (test, first) in &mut evidence {
+        let Some(mut second) = again.remove(test) else {
+            first.shown.clear();
+            continue;
+        };
+        second.shown.retain(|id, _| first.shown.contains_key(id));
+        second.noisy.append(&mut first.noisy);
+        if !first.changes_verdict() {
+            second.outcomes = first.outcomes.clone();
+        }
+        *first = second;
+    }
+    Ok(evidence)
+}

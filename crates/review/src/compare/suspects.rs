@@ -1,0 +1,137 @@
+//! The tests whose first runs differ between the sources, and which of them are worth a rerun.
+
+use std::collections::{BTreeMap, BTreeSet, HashMap, HashSet};
+use std::sync::Arc;
+use std::time::Duration;
+
+use mendel_jvm::TestId;
+
+use crate::code::RoutineId;
+use crate::lab::Lab;
+use crate::observe::{Seen, Survey};
+use crate::sides::{Both, Rev};
+use crate::test_key::{Suite, TestKey};
+
+/// One batch may take this share of the suite's time for each of its runs, or else the least time.
+const SHARE_OF_SUITE: u32 = 12;
+const LEAST_TIME: Duration = Duration::from_secs(2);
+const SLOW: Duration = Duration::from_secs(1);
+/// Of the first run's records; a rerun's are several times as large.
+const MOST_BYTES: usize = 6 << 20;
+
+pub struct Suspect<'a> {
+    pub test: &'a Arc<TestKey>,
+    pub suite: Suite,
+    pub seen: Both<&'a Seen>,
+    /// Those whose outputs differ.
+    pub routines: Vec<RoutineId>,
+    /// Of all its invocations, which only run together.
+    duration: Duration,
+}
+
+pub struct Suspects<'a> {
+    /// The most promising first.
+    untried: Vec<Suspect<'a>>,
+    budget: Duration,
+}
+
+impl Suspect<'_> {
+    pub fn changes_verdict(&self) -> bool {
+        self.seen.old.outcome.passes() != self.seen.new.outcome.passes()
+    }
+}
+
+impl<'a> Suspects<'a> {
+    pub fn find(lab: &Lab, survey: &'a Survey) -> Self {
+        let mut untried =
+            Vec::from_iter(Suite::ALL.into_iter().flat_map(|suite| of_suite(lab, survey, suite)));
+        untried.sort_by_cached_key(|it| {
+            let starts_at_change = it.routines.iter().any(|&id| lab.catalog.is_changed_main(id));
+            (
+                it.duration > SLOW,
+                !starts_at_change && !it.changes_verdict(),
+                it.seen.new.is_chancy,
+                it.seen.new.bytes,
+            )
+        });
+        let whole: Duration = survey
+            .native(Rev::New)
+            .iter()
+            .flat_map(|it| it.tests.values())
+            .map(|seen| seen.duration)
+            .sum();
+        Self { untried, budget: LEAST_TIME.max(whole / SHARE_OF_SUITE) }
+    }
+
+    /// Takes out enough tests to show each routine as often as is wanted, and those whose verdict
+    /// changed. A changed method gets one test even when the time is used up.
+    pub fn next_batch(
+        &mut self,
+        lab: &Lab,
+        wanted: impl Fn(RoutineId) -> usize,
+    ) -> Vec<Suspect<'a>> {
+        let mut covered: HashMap<RoutineId, usize> = HashMap::new();
+        let mut paid: HashSet<&TestId> = HashSet::new();
+        let (mut time, mut bytes, budget) = (Duration::ZERO, 0, self.budget);
+        let take = |it: &mut Suspect<'a>| {
+            let count = |id: &RoutineId| covered.get(id).copied().unwrap_or_default();
+            let helps =
+                it.changes_verdict() || it.routines.iter().any(|id| count(id) < wanted(*id));
+            let is_first = |id: &RoutineId| {
+                count(id) == 0 && wanted(*id) > 0 && lab.catalog.is_changed_main(*id)
+            };
+            let cost = if paid.contains(&it.test.id) { Duration::ZERO } else { it.duration };
+            let allowance = if it.routines.iter().any(is_first) { 4 } else { 1 };
+            let fits = time + cost <= allowance * budget
+                && bytes + it.seen.new.bytes <= allowance as usize * MOST_BYTES;
+            if helps && fits {
+                (time, bytes) = (time + cost, bytes + it.seen.new.bytes);
+                paid.insert(&it.test.id);
+                it.routines.iter().for_each(|&id| *covered.entry(id).or_default() += 1);
+            }
+            helps && fits
+        };
+        self.untried.extract_if(.., take).collect()
+    }
+
+    pub fn untried(&self) -> &[Suspect<'a>] {
+        &self.untried
+    }
+}
+
+fn of_suite<'a>(lab: &Lab, survey: &'a Survey, suite: Suite) -> Vec<Suspect<'a>> {
+    let runs = survey.of(suite);
+    // A class's set-up counts towards its first test, and its tests may share fields.
+    let entering = runs.iter().flat_map(|run| &run.tests).filter(|(_, seen)| seen.enters_change);
+    let reached = BTreeSet::from_iter(entering.map(|(test, _)| &test.root));
+    let mut durations: BTreeMap<&TestId, Duration> = BTreeMap::new();
+    runs.new
+        .tests
+        .iter()
+        .for_each(|(test, seen)| *durations.entry(&test.id).or_default() += seen.duration);
+    let suspect = |(test, new): (&'a Arc<TestKey>, &'a Seen)| {
+        let old = runs
+            .old
+            .tests
+            .get(test)
+            .filter(|_| lab.scope.is_pervasive || reached.contains(&test.root))?;
+        old.outcome.passes().and(new.outcome.passes())?;
+        let differing = new
+            .prints()
+            .iter()
+            .filter(|now| old.print(now.routine).is_some_and(|was| was.outputs != now.outputs));
+        let routines = differing
+            .map(|print| print.routine)
+            .filter(|&id| lab.catalog.get(id).is_comparable)
+            .collect();
+        let found = Suspect {
+            test,
+            suite,
+            seen: Both { old, new },
+            routines,
+            duration: durations[&test.id],
+        };
+        (found.changes_verdict() || !found.routines.is_empty()).then_some(found)
+    };
+    runs.new.tests.iter().filter_map(suspect).collect()
+}

@@ -1,0 +1,43 @@
+//! Arguments that no test ever makes null.
+
+use mendel_bytecode::descriptor;
+use mendel_java::api::access::{PRIVATE, VARARGS};
+
+use super::all::{Found, Subject, calls};
+use crate::code::{is_numbered, parameter_name};
+use crate::result::Kind;
+
+pub fn untested_nulls(subject: &Subject) -> Option<Found> {
+    let (_, class, method) = subject.impact.lab.catalog.latest(subject.id);
+    if method.access & PRIVATE != 0 || is_numbered(&class.info.name) {
+        return None;
+    }
+    let mut parameters = descriptor::split(&method.descriptor).0;
+    parameters.truncate(
+        parameters.len().saturating_sub(usize::from(method.access & VARARGS != 0)).min(64),
+    );
+    // An inner class's constructor is handed its outer object first.
+    let outer = class
+        .info
+        .fields
+        .iter()
+        .find(|field| field.name.starts_with("this$") && method.name == "<init>");
+    let is_open = |&(position, kind): &(usize, &str)| {
+        kind.len() > 1
+            && subject.usage.null_arguments >> position & 1 == 0
+            && (position > 0 || outer.is_none())
+    };
+    let names = Vec::from_iter(
+        parameters
+            .into_iter()
+            .enumerate()
+            .filter(is_open)
+            .map(|(at, _)| parameter_name(method, at)),
+    );
+    let names = match names.split_last()? {
+        (only, []) => only.clone(),
+        (last, others) => format!("{} or {last}", others.join(", ")),
+    };
+    let message = format!("No test passes null for {names}, in {}.", calls(subject.usage.calls));
+    Some(subject.found(Kind::NullUntested, message, None))
+}

@@ -1,0 +1,9 @@
+//! The first run of every test on each source, reduced as it streams by.
+
+mod observation;
+mod survey;
+mod usage;
+
+pub use observation::Seen;
+pub use survey::Survey;
+pub use usage::Usage;

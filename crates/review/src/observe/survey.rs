@@ -1,0 +1,143 @@
+//! Runs every test on both sources. Tests that both sides share run once for each source, and the
+//! others in both of their versions.
+
+use std::sync::atomic::{AtomicUsize, Ordering};
+
+use super::observation::Observation;
+use super::usage::Usage;
+use crate::code::RoutineId;
+use crate::error::Result;
+use crate::lab::{Bench, Isolation, Lab, Sampling, Setup};
+use crate::result::View;
+use crate::sides::{Both, Rev};
+use crate::test_key::Suite;
+
+const OF_CHANGED: Sampling = Sampling { calls: 200, is_fine: true };
+const OF_OTHERS: Sampling = Sampling { calls: 12, is_fine: false };
+/// Even a change that touches everything has to be recorded in a few test runs' time.
+const OF_MANY_CHANGED: Sampling = Sampling { calls: 24, is_fine: false };
+const MANY_CHANGED: usize = 200;
+
+pub struct Survey {
+    /// Shared tests whose source is the same on both sides, so that one run stands for two.
+    steady: Observation,
+    /// By source.
+    shared: Both<Observation>,
+    /// By the side of the tests, and then by source.
+    variants: Both<Both<Observation>>,
+}
+
+/// The runs in one side's folder. They follow each other, since tests write files.
+#[derive(Default)]
+struct Lane {
+    steady: Observation,
+    shared: Observation,
+    variants: Both<Observation>,
+}
+
+impl Survey {
+    pub fn take(lab: &Lab) -> Result<Self> {
+        let done = AtomicUsize::new(0);
+        let Both { old, new } =
+            Both::in_parallel(lab.job.options.jobs, |rev| Lane::run(lab, rev, &done))
+                .transpose()?;
+        Ok(Self {
+            steady: new.steady,
+            shared: Both { old: old.shared, new: new.shared },
+            variants: Both { old: old.variants, new: new.variants },
+        })
+    }
+
+    pub fn is_empty(&self) -> bool {
+        self.all().all(|observation| observation.tests.is_empty())
+    }
+
+    pub fn all(&self) -> impl Iterator<Item = &Observation> {
+        self.shared.iter().chain([&self.steady]).chain(self.variants.iter().flat_map(Both::iter))
+    }
+
+    /// By source.
+    pub fn of(&self, suite: Suite) -> &Both<Observation> {
+        match suite {
+            Suite::Shared => &self.shared,
+            Suite::Variants(rev) => &self.variants[rev],
+        }
+    }
+
+    /// One side's whole suite on one source.
+    pub fn run_of(&self, Setup { source, tests }: Setup) -> [&Observation; 3] {
+        [&self.steady, &self.shared[source], &self.variants[tests][source]]
+    }
+
+    /// A side as its own build would test it.
+    pub fn native(&self, rev: Rev) -> [&Observation; 3] {
+        self.run_of(Setup { source: rev, tests: rev })
+    }
+
+    /// The "before" and the "after" of a view.
+    pub fn view(&self, view: View) -> Both<Vec<&Observation>> {
+        Both::from_fn(|rev| match view {
+            View::Commit => self.native(rev).into(),
+            View::Source => {
+                self.native(rev).into_iter().chain([&self.variants[rev.other()][rev]]).collect()
+            }
+            View::TestsOnOld => self.run_of(Setup { source: Rev::Old, tests: rev }).into(),
+            View::TestsOnNew => self.run_of(Setup { source: Rev::New, tests: rev }).into(),
+        })
+    }
+
+    pub fn usage(&self, setup: Setup, id: RoutineId) -> Usage {
+        self.run_of(setup)
+            .into_iter()
+            .filter_map(|it| it.usages.get(&id))
+            .fold(Usage::default(), Usage::join)
+    }
+}
+
+impl Lane {
+    fn run(lab: &Lab, tests: Rev, done: &AtomicUsize) -> Result<Self> {
+        let catalog = lab.catalog;
+        let is_wide =
+            catalog.all().filter(|&id| catalog.is_changed_main(id)).count() > MANY_CHANGED;
+        let sampling = |id: RoutineId| match catalog.is_changed_main(id) {
+            _ if !catalog.get(id).is_comparable => Sampling::default(),
+            true if is_wide => OF_MANY_CHANGED,
+            true => OF_CHANGED,
+            false => OF_OTHERS,
+        };
+        let mut lane = Lane::default();
+        for (position, unit) in lab.scope.units.iter().enumerate() {
+            let mut bench = Bench::new(lab, position, tests, Isolation::NewJvm);
+            let mut observe = |source: Rev, are_variants: bool, into: &mut Observation| {
+                let setup = Setup { source, tests };
+                bench.run(
+                    source,
+                    lab.roots(position, setup, are_variants)?,
+                    &sampling,
+                    &mut |result| {
+                        into.add(
+                            lab,
+                            position,
+                            setup,
+                            if are_variants { Suite::Variants(tests) } else { Suite::Shared },
+                            result,
+                        );
+                        lab.job.progress.advance(done.fetch_add(1, Ordering::Relaxed) + 1, None);
+                    },
+                )
+            };
+            if unit.has_other_source {
+                observe(tests, false, &mut lane.shared)?;
+            } else if tests == Rev::New {
+                observe(tests, false, &mut lane.steady)?;
+            }
+            for source in Rev::BOTH {
+                observe(source, true, &mut lane.variants[source])?;
+            }
+        }
+        [&mut lane.steady, &mut lane.shared, &mut lane.variants.old, &mut lane.variants.new]
+            .into_iter()
+            .for_each(Observation::finish);
+        Ok(lane)
+    }
+}
