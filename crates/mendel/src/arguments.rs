@@ -7,7 +7,9 @@ use std::path::PathBuf;
 use std::time::Duration;
 
 use clap::{Args, Parser, Subcommand, ValueEnum};
+use mendel_project::Range;
 use mendel_repair::Pointer;
+use mendel_review::result::Kind;
 use serde::Deserialize;
 
 const GENERAL: &str = "General options";
@@ -32,6 +34,14 @@ pub enum Command {
     Repair {
         #[command(flatten)]
         flags: RepairFlags,
+        #[command(flatten)]
+        common: Common,
+    },
+    /// Show what a change does differently, as its tests see it
+    #[command(after_help = EXIT_CODES)]
+    Review {
+        #[command(flatten)]
+        flags: ReviewFlags,
         #[command(flatten)]
         common: Common,
     },
@@ -81,6 +91,26 @@ pub struct RepairFlags {
     #[arg(long, value_name = "DURATION", value_parser = duration)]
     pub budget: Option<Duration>,
     /// How long one test may run before it is stopped [default: 20s]
+    #[arg(long, value_name = "DURATION", value_parser = duration)]
+    pub test_timeout: Option<Duration>,
+}
+
+#[derive(Args, Debug, Default)]
+pub struct ReviewFlags {
+    /// The two sides, as git names them; without HEAD, the working tree [default: picked from git]
+    #[arg(value_name = "BASE[..HEAD]")]
+    pub range: Option<Range>,
+    /// Also write the review as one page
+    #[arg(long, value_name = "FILE")]
+    pub html: Option<PathBuf>,
+    /// Exit with 1 on findings of these kinds: new-exception, equals-hashcode, untested-change,
+    /// constant-result, null-untested
+    #[arg(long, value_name = "KIND,...", value_delimiter = ',')]
+    pub fail_on: Vec<Kind>,
+    /// Compare all tests, even those that run no changed code
+    #[arg(long)]
+    pub everything: bool,
+    /// How long one test may run before it is stopped [default: 1m]
     #[arg(long, value_name = "DURATION", value_parser = duration)]
     pub test_timeout: Option<Duration>,
 }
@@ -152,6 +182,8 @@ pub enum Format {
     Text,
     Json,
     Markdown,
+    /// Only for `review`
+    Sarif,
 }
 
 /// Which groups of repairs are taken without asking.

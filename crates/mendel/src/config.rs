@@ -3,10 +3,13 @@
 
 use std::num::NonZeroUsize;
 use std::path::{Path, PathBuf};
+use std::str::FromStr;
 use std::time::Duration;
 use std::{fs, io};
 
 use mendel_java::assertions::{AssertionRule, ValueConstructor};
+use mendel_review::Suppression;
+use mendel_review::result::Kind;
 use serde::{Deserialize, Deserializer};
 
 use crate::arguments::{self, Format, Scope};
@@ -26,6 +29,12 @@ pub struct Config {
     pub seed: Option<u64>,
     pub out: Option<PathBuf>,
     pub ignore_existing: bool,
+    pub html: Option<PathBuf>,
+    #[serde(deserialize_with = "parsed")]
+    pub fail_on: Vec<Kind>,
+    #[serde(deserialize_with = "parsed")]
+    pub suppress: Vec<Suppression>,
+    pub everything: bool,
     pub format: Option<Format>,
     #[serde(deserialize_with = "jobs")]
     pub jobs: Option<NonZeroUsize>,
@@ -116,6 +125,12 @@ fn like_flag<'de, D: Deserializer<'de>, T>(
         other => other.to_string(),
     };
     parse(&text).map(Some).map_err(serde::de::Error::custom)
+}
+
+fn parsed<'de, D: Deserializer<'de>, T: FromStr<Err = String>>(
+    input: D,
+) -> Result<Vec<T>, D::Error> {
+    strings(input)?.iter().map(|text| text.parse().map_err(serde::de::Error::custom)).collect()
 }
 
 fn strings<'de, D: Deserializer<'de>>(input: D) -> Result<Vec<String>, D::Error> {

@@ -12,6 +12,8 @@ use mendel_java::patch::PatchError;
 use mendel_jvm::JvmError;
 use mendel_project::{ProjectError, Z3Error};
 use mendel_repair::RepairError;
+use mendel_review::ReviewError;
+use mendel_suite::SuiteError;
 
 use crate::config::ConfigError;
 use crate::{console, interrupt};
@@ -41,6 +43,10 @@ pub enum Error {
     PatchFile { path: PathBuf, source: io::Error },
     #[error("cannot write tests to {} ({source}); give --out another folder", path.display())]
     TestFile { path: PathBuf, source: io::Error },
+    #[error("cannot write the page {} ({source}); give --html another file", path.display())]
+    PageFile { path: PathBuf, source: io::Error },
+    #[error("only `mendel review` reports in SARIF; give --format text, json or markdown")]
+    NoSarif,
     #[error("cannot write the report to standard output ({0})")]
     Output(io::Error),
     #[error(transparent)]
@@ -53,6 +59,8 @@ pub enum Error {
     Jvm(#[from] JvmError),
     #[error(transparent)]
     Repair(#[from] RepairError),
+    #[error(transparent)]
+    Review(#[from] ReviewError),
     #[error(transparent)]
     Generate(#[from] GenerateError),
     #[error(transparent)]
@@ -69,12 +77,15 @@ impl Error {
             | Error::AcceptAlone
             | Error::PatchFile { .. }
             | Error::TestFile { .. }
+            | Error::PageFile { .. }
+            | Error::NoSarif
             | Error::Output(_)
             | Error::Z3(_)
             | Error::Config(_) => Exit::Usage,
             Error::Project(error) => project_exit(error),
             Error::Jvm(error) => jvm_exit(error),
             Error::Repair(error) => repair_exit(error),
+            Error::Review(error) => review_exit(error),
             Error::Generate(error) => generate_exit(error),
             Error::Patch(_) => Exit::Fault,
             Error::Interrupted => Exit::Interrupted,
@@ -99,6 +110,17 @@ fn repair_exit(error: &RepairError) -> Exit {
         RepairError::NoTests { .. } | RepairError::Suite(_) => Exit::Project,
         RepairError::Patch(_) => Exit::Fault,
         RepairError::Cancelled => Exit::Interrupted,
+    }
+}
+
+fn review_exit(error: &ReviewError) -> Exit {
+    match error {
+        ReviewError::Project(error) => project_exit(error),
+        ReviewError::Suite(SuiteError::Jvm(error)) => jvm_exit(error),
+        ReviewError::Suite(SuiteError::Patch(_)) => Exit::Fault,
+        ReviewError::Base(cause) => review_exit(cause),
+        ReviewError::NoTests { .. } | ReviewError::Suite(_) => Exit::Project,
+        ReviewError::Cancelled => Exit::Interrupted,
     }
 }
 

@@ -26,6 +26,7 @@ fn main() -> ExitCode {
     let Arguments { common: before, command } = Arguments::parse();
     exit::run(|| match command {
         Command::Repair { flags, common } => commands::repair::run(common.after(before), flags),
+        Command::Review { flags, common } => commands::review::run(common.after(before), flags),
         Command::Generate { flags, common } => commands::generate::run(common.after(before), flags),
         Command::Doctor { base, install, common } => {
             commands::doctor::run(common.after(before), base, install)

@@ -113,7 +113,7 @@ pub fn check_folder(path: &Path) -> io::Result<()> {
 }
 
 /// Catches a path that can never be a file before the run, and creates nothing.
-pub fn check_patch_path(path: &Path) -> io::Result<()> {
+pub fn check_output_path(path: &Path) -> io::Result<()> {
     let existing = path.ancestors().find(|ancestor| ancestor.exists());
     match existing {
         Some(found) if found == path && found.is_dir() => Err(io::ErrorKind::IsADirectory.into()),
@@ -123,9 +123,9 @@ pub fn check_patch_path(path: &Path) -> io::Result<()> {
 }
 
 /// Written in place, since the path may be a pipe or a device.
-pub fn save_patch(path: &Path, patch: &[u8]) -> io::Result<()> {
+pub fn save_output(path: &Path, bytes: &[u8]) -> io::Result<()> {
     path.parent().map_or(Ok(()), fs::create_dir_all)?;
-    fs::write(path, patch)
+    fs::write(path, bytes)
 }
 
 #[cfg(test)]
@@ -190,9 +190,9 @@ mod tests {
     #[test]
     fn a_patch_path_must_be_able_to_name_a_file() {
         let folder = folder_with(&["A"]);
-        assert!(check_patch_path(folder.path()).is_err());
-        assert!(check_patch_path(&folder.path().join("A/fix.patch")).is_err());
-        assert!(check_patch_path(&folder.path().join("new/fix.patch")).is_ok());
+        assert!(check_output_path(folder.path()).is_err());
+        assert!(check_output_path(&folder.path().join("A/fix.patch")).is_err());
+        assert!(check_output_path(&folder.path().join("new/fix.patch")).is_ok());
     }
 
     #[cfg(unix)]

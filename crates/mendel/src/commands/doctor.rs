@@ -48,6 +48,7 @@ pub fn run(common: Common, base: Option<String>, install: bool) -> Result<Exit, 
         Format::Text => console::print_styled(&checkup.text())?,
         Format::Json => console::print(&checkup.json())?,
         Format::Markdown => console::print(&checkup.markdown())?,
+        Format::Sarif => return Err(Error::NoSarif),
     }
     Ok(if checkup.is_ready() { Exit::Done } else { Exit::Project })
 }

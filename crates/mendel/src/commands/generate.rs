@@ -13,7 +13,7 @@ use crate::progress::Meter;
 use crate::{console, interrupt, write};
 
 pub fn run(common: Common, flags: GenerateFlags) -> Result<Exit, Error> {
-    let options = Options::settle(common, None)?;
+    let options = Options::settle(common, None)?.without_sarif()?;
     let mut classes = Vec::new();
     let (paths, ending) = generate(&options, options.for_generate(flags), &mut classes)?;
     // Files that are already written are reported, whatever became of the later classes.
@@ -23,6 +23,7 @@ pub fn run(common: Common, flags: GenerateFlags) -> Result<Exit, Error> {
             Format::Text => console::print_styled(&report.text(options.detail()))?,
             Format::Json => console::print(&report.json())?,
             Format::Markdown => console::print(&report.markdown())?,
+            Format::Sarif => return Err(Error::NoSarif),
         }
     }
     if interrupt::happened() {

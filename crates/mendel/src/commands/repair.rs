@@ -27,7 +27,7 @@ struct Found {
 }
 
 pub fn run(common: Common, mut flags: RepairFlags) -> Result<Exit, Error> {
-    let general = Options::settle(common, flags.base.take())?;
+    let general = Options::settle(common, flags.base.take())?.without_sarif()?;
     let mut options = general.for_repair(flags);
     check(&options)?;
     let found = find(&general, mem::take(&mut options.job))?;
@@ -53,6 +53,7 @@ pub fn run(common: Common, mut flags: RepairFlags) -> Result<Exit, Error> {
         Format::Text => console::print_styled(&text.report(&report)?)?,
         Format::Json => console::print(&mendel_report::json(&report)?)?,
         Format::Markdown => console::print(&mendel_report::markdown(&report, paths)?)?,
+        Format::Sarif => return Err(Error::NoSarif),
     }
     Ok(if report.all_done() { Exit::Done } else { Exit::ActionNeeded })
 }
@@ -73,7 +74,7 @@ fn check(options: &RepairOptions) -> Result<(), Error> {
         return Err(Error::AcceptAlone);
     }
     let Some(path) = &options.patch else { return Ok(()) };
-    write::check_patch_path(path).map_err(|source| Error::PatchFile { path: path.clone(), source })
+    write::check_output_path(path).map_err(|source| Error::PatchFile { path: path.clone(), source })
 }
 
 fn find(general: &Options, options: mendel_repair::Options) -> Result<Found, Error> {
@@ -120,7 +121,7 @@ fn deliver(
     let updates = found.repairs.updates(&taken)?;
     let mut delivery = Delivery { asked: true, ..Delivery::default() };
     if let Some(path) = &patch {
-        write::save_patch(path, &patch_bytes(found, &updates))
+        write::save_output(path, &patch_bytes(found, &updates))
             .map_err(|source| Error::PatchFile { path: path.clone(), source })?;
     }
     if applies {

@@ -73,6 +73,11 @@ impl Options {
         })
     }
 
+    /// For a command that has no such report, so that it refuses before it works.
+    pub fn without_sarif(self) -> Result<Self, Error> {
+        if self.format == Format::Sarif { Err(Error::NoSarif) } else { Ok(self) }
+    }
+
     /// How much a text report shows.
     pub fn detail(&self) -> Detail {
         if self.verbosity == Verbosity::Verbose { Detail::Full } else { Detail::Brief }

@@ -4,6 +4,7 @@
 mod common;
 mod generate;
 mod repair;
+mod review;
 
 pub use common::{Options, Verbosity};
 pub use repair::RepairOptions;

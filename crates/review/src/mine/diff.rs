@@ -1,6 +1,6 @@
 //! The invariants of a method that hold in one set of runs and are broken in another.
 
-use super::fact::Candidate;
+use super::fact::{Candidate, Fact};
 use super::pruning::telling;
 use super::schema::{Sample, Schema};
 use super::summary::{Exemplar, Mine, Way, learn};
@@ -185,7 +185,11 @@ fn pair_leftovers(changes: Vec<Change>) -> Vec<Change> {
     for change in changes {
         let is_partner = |earlier: &&mut Change| match (&earlier.invariants, &change.invariants) {
             (Both { old: Some(was), new: None }, Both { old: None, new: Some(now) }) => {
-                was.guard == now.guard && was.candidate.variables == now.candidate.variables
+                let is_about_null = |it: &Invariant| matches!(it.candidate.fact, Fact::Null(_));
+                !is_about_null(was)
+                    && !is_about_null(now)
+                    && was.guard == now.guard
+                    && was.candidate.variables == now.candidate.variables
             }
             _ => false,
         };

@@ -13,7 +13,9 @@ use crate::sides::{Both, Rev};
 use crate::test_key::Suite;
 
 const OF_CHANGED: Sampling = Sampling { calls: 200, is_fine: true };
-const OF_OTHERS: Sampling = Sampling { calls: 12, is_fine: false };
+/// The other methods share so many calls a test, so a small project is sampled more closely.
+const CALLS_OF_OTHERS: usize = 10_000;
+const LEAST_CALLS: usize = 8;
 /// Even a change that touches everything has to be recorded in a few test runs' time.
 const OF_MANY_CHANGED: Sampling = Sampling { calls: 24, is_fine: false };
 const MANY_CHANGED: usize = 200;
@@ -99,11 +101,13 @@ impl Lane {
         let catalog = lab.catalog;
         let is_wide =
             catalog.all().filter(|&id| catalog.is_changed_main(id)).count() > MANY_CHANGED;
+        let calls = (CALLS_OF_OTHERS / catalog.main_methods().count().max(1))
+            .clamp(LEAST_CALLS, OF_CHANGED.calls as usize);
         let sampling = |id: RoutineId| match catalog.is_changed_main(id) {
             _ if !catalog.get(id).is_comparable => Sampling::default(),
             true if is_wide => OF_MANY_CHANGED,
             true => OF_CHANGED,
-            false => OF_OTHERS,
+            false => Sampling { calls: calls as u32, is_fine: false },
         };
         let mut lane = Lane::default();
         for (position, unit) in lab.scope.units.iter().enumerate() {

@@ -95,7 +95,7 @@ impl Speller<'_> {
             parts.sort();
         }
         match size {
-            Some(size) if size == skipped + parts.len() => {}
+            Some(size) if size == parts.len() => {}
             Some(size) => parts.push(format!("… {size} in all")),
             None => parts.push("…".to_owned()),
         }

@@ -41,7 +41,7 @@ final class Activation {
     lastCallee = -1;
     isDelegating = false;
     arguments = 0;
-    isSampled = sampler.calls <= sampler.limit && stack.log.hasRoomFor(sampler);
+    isSampled = sampler.wantsCall() && stack.log.hasRoomFor(sampler);
     if (isSampled) {
       if (entry == null) {
         entry = new Bytes();

@@ -13,7 +13,7 @@ final class Sampler {
   /** A position among the watched classes. */
   final int owner;
 
-  /** How many calls a test records in full. */
+  /** How many of its first calls a test records in full. */
   final int limit;
 
   final Detail detail;
@@ -40,6 +40,12 @@ final class Sampler {
     isChanged = (numbers.get(3) & 1) != 0;
     isPure = (numbers.get(3) & 2) != 0;
     isEquals = (numbers.get(3) & 4) != 0;
+  }
+
+  /** Past the limit, four calls are sampled each time that their number doubles. */
+  boolean wantsCall() {
+    // An odd stride does not keep in step with calls that come in pairs.
+    return limit > 0 && (calls <= limit || calls % (Integer.highestOneBit(calls) / 4 | 1) == 0);
   }
 
   /** Counts a call past the limit, and says whether its exit has yet to show such an outcome. */

@@ -26,7 +26,7 @@ final class ValueLog {
   private final Set<Long> edges = ConcurrentHashMap.newKeySet();
   private final long[] recentEdges = new long[1 << 14];
   private final ThreadLocal<CallStack> stacks;
-  private final CallStack mainStack = new CallStack(this, null);
+  private final CallStack mainStack;
   private final Thread mainThread = Thread.currentThread();
   private Bytes records = new Bytes();
   private CallStack lastToCall;
@@ -34,6 +34,7 @@ final class ValueLog {
 
   ValueLog(List<String> classes, List<Long> methods) {
     layouts = new Layouts(classes);
+    mainStack = new CallStack(this, null);
     samplers = new Sampler[methods.size() / Sampler.NUMBERS];
     for (int i = 0; i < samplers.length; i++) {
       samplers[i] = new Sampler(i, methods.subList(i * Sampler.NUMBERS, methods.size()));

@@ -1,0 +1,32 @@
+//! The options of `mendel review`.
+
+use std::path::PathBuf;
+
+use mendel_review::result::Kind;
+
+use super::Options;
+use crate::arguments::ReviewFlags;
+
+pub struct ReviewOptions {
+    pub job: mendel_review::Options,
+    /// Absolute.
+    pub html: Option<PathBuf>,
+    pub fail_on: Vec<Kind>,
+}
+
+impl Options {
+    pub fn for_review(&self, flags: ReviewFlags) -> ReviewOptions {
+        let (config, defaults) = (&self.config, mendel_review::Options::default());
+        ReviewOptions {
+            job: mendel_review::Options {
+                jobs: self.jobs,
+                everything: flags.everything || config.everything,
+                test_time_limit: (flags.test_timeout.or(config.test_timeout))
+                    .unwrap_or(defaults.test_time_limit),
+                suppressions: config.suppress.clone(),
+            },
+            html: self.origins.path(flags.html, config.html.as_ref()),
+            fail_on: if flags.fail_on.is_empty() { config.fail_on.clone() } else { flags.fail_on },
+        }
+    }
+}
