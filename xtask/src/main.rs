@@ -25,6 +25,9 @@ enum Bench {
     Replay(bench::engine::Arguments),
     /// See whether each test of a release is most like its own successor in the next
     Intent(bench::intent::Arguments),
+    /// See whether review stays quiet, exposes seeded faults, and is quick
+    #[command(subcommand)]
+    Review(bench::review::Measure),
     /// Generate tests for classes in jars, and have JaCoCo and PIT judge them
     Generate(bench::generate::Arguments),
 }
@@ -35,6 +38,7 @@ fn main() -> ExitCode {
         Task::Bench(Bench::Literals(arguments)) => bench::literals::run(&arguments),
         Task::Bench(Bench::Replay(arguments)) => bench::engine::run(&arguments),
         Task::Bench(Bench::Intent(arguments)) => bench::intent::run(&arguments),
+        Task::Bench(Bench::Review(measure)) => measure.run(),
         Task::Bench(Bench::Generate(arguments)) => bench::generate::run(&arguments),
     };
     match done {

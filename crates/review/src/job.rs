@@ -16,6 +16,9 @@ use crate::observe::Survey;
 use crate::result::Review;
 use crate::scope::Scope;
 
+/// The stage in which every test runs, and invariants are mined from it.
+pub const STAGE_OF_MINING: &str = "Running the tests on both sides";
+
 /// What a run is given. It starts no process and prints nothing by itself.
 pub struct Job<'a> {
     pub project: &'a Project,
@@ -63,7 +66,7 @@ fn run(job: &Job) -> Result<Review> {
         return Ok(Review { notes, ..Review::default() });
     }
     let lab = Lab::prepare(job, &builds, &catalog, &scope)?;
-    job.progress.stage("Running the tests on both sides");
+    job.progress.stage(STAGE_OF_MINING);
     let survey = Survey::take(&lab)?;
     if survey.is_empty() && !builds.has_tests() {
         return Err(ReviewError::NoTests { root: job.project.root().into() });

@@ -1,6 +1,7 @@
 //! The behavioural diff of a change: what the same tests see on the old and on the new code.
 
 mod assemble;
+mod audit;
 mod builds;
 mod code;
 mod compare;
@@ -16,6 +17,7 @@ mod sides;
 mod stream;
 mod test_key;
 
+pub use audit::changes_any_value;
 pub use error::ReviewError;
 pub use findings::Suppression;
-pub use job::{Job, Options, review};
+pub use job::{Job, Options, STAGE_OF_MINING, review};

@@ -29,7 +29,8 @@ pub fn run(arguments: &Arguments) -> Result<()> {
         None => Box::new(io::sink()),
     };
     table.write_all(report::HEADER.as_bytes())?;
-    let binary = arguments.against_maven.then(|| maven::binary(arguments)).transpose()?;
+    let binary =
+        arguments.against_maven.then(|| maven::binary(arguments.mendel.as_deref())).transpose()?;
 
     let started = Instant::now();
     let folder = tempfile::tempdir()?;

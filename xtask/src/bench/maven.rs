@@ -28,8 +28,8 @@ pub struct Race {
 }
 
 /// The binary that was named, or else a release build of this workspace's.
-pub fn binary(arguments: &Arguments) -> Result<PathBuf> {
-    if let Some(named) = &arguments.mendel {
+pub fn binary(named: Option<&Path>) -> Result<PathBuf> {
+    if let Some(named) = named {
         return Ok(path::absolute(named)?);
     }
     let output = Command::new(env::var_os("CARGO").unwrap_or("cargo".into()))
@@ -54,30 +54,49 @@ pub fn race(
     rows: &[Row],
 ) -> Result<Race> {
     scratch.check_out(&stage.new)?;
-    let (mut maven, mut maven_fault) = run_maven(&stage.dir, &["-o", "clean", "test"])?;
-    if maven_fault.as_ref().is_some_and(|fault| fault.contains("offline")) {
-        // Downloads must not count towards Maven's time.
-        run_maven(&stage.dir, &["clean", "test"])?;
-        (maven, maven_fault) = run_maven(&stage.dir, &["-o", "clean", "test"])?;
-    }
+    let (maven, maven_fault) = time_clean_test(&stage.dir)?;
 
     scratch.check_out(&stage.broken)?;
-    let folder = tempfile::tempdir()?;
-    let log = folder.path().join("log");
     let choices = Vec::from_iter(rows.iter().filter(|row| row.outcome == Outcome::NeedsChoice));
     let mut command = Command::new(binary);
     command
         .args(["repair", "--quiet", "--apply", "--base", &stage.old])
         .args(choices.iter().map(|row| format!("--accept={}", row.id)))
         .args(arguments.layout.jvm_arg.iter().map(|argument| format!("--jvm-arg={argument}")))
-        .current_dir(&stage.dir)
-        .env("MENDEL_CACHE", folder.path().join("cache"))
-        .stdin(Stdio::null())
-        .stdout(Stdio::null())
-        .stderr(File::create(&log)?);
+        .current_dir(&stage.dir);
+    let Timed { time: mendel, peak_kilobytes, .. } = time_with_empty_cache(command)?;
+
+    let (_, fault_afterwards) = run_maven(&stage.dir, &["-o", "test"])?;
+    let accepted_choices = choices.len();
+    Ok(Race { maven, maven_fault, mendel, peak_kilobytes, accepted_choices, fault_afterwards })
+}
+
+/// B, and the build's first error if it fails.
+pub fn time_clean_test(dir: &Path) -> Result<(Duration, Option<String>)> {
+    let offline = run_maven(dir, &["-o", "clean", "test"])?;
+    if !offline.1.as_ref().is_some_and(|fault| fault.contains("offline")) {
+        return Ok(offline);
+    }
+    // Downloads must not count towards Maven's time.
+    run_maven(dir, &["clean", "test"])?;
+    run_maven(dir, &["-o", "clean", "test"])
+}
+
+pub struct Timed {
+    pub time: Duration,
+    pub peak_kilobytes: Option<u64>,
+    pub output: String,
+}
+
+pub fn time_with_empty_cache(mut mendel: Command) -> Result<Timed> {
+    let folder = tempfile::tempdir()?;
+    let (log, output) = (folder.path().join("log"), folder.path().join("output"));
+    mendel.env("MENDEL_CACHE", folder.path().join("cache")).stdin(Stdio::null());
+    mendel.stdout(File::create(&output)?).stderr(File::create(&log)?);
     let started = Instant::now();
-    let mut child =
-        command.spawn().with_context(|| format!("cannot start {}", binary.display()))?;
+    let mut child = mendel
+        .spawn()
+        .with_context(|| format!("cannot start {}", mendel.get_program().display()))?;
     let mut peak_kilobytes = None;
     let status = loop {
         peak_kilobytes = peak_kilobytes.max(peak_resident_kilobytes(child.id()));
@@ -86,12 +105,9 @@ pub fn race(
             None => thread::sleep(POLL),
         }
     };
-    let mendel = started.elapsed();
+    let time = started.elapsed();
     ensure!(matches!(status.code(), Some(0 | 1)), "mendel: {status}\n{}", fs::read_to_string(log)?);
-
-    let (_, fault_afterwards) = run_maven(&stage.dir, &["-o", "test"])?;
-    let accepted_choices = choices.len();
-    Ok(Race { maven, maven_fault, mendel, peak_kilobytes, accepted_choices, fault_afterwards })
+    Ok(Timed { time, peak_kilobytes, output: fs::read_to_string(output)? })
 }
 
 /// The wall time and, if the build fails, its first error.

@@ -15,6 +15,7 @@ mod maven;
 mod observe;
 mod replay;
 mod report;
+pub mod review;
 mod stopwatch;
 mod suite;
 

@@ -1,4 +1,4 @@
-//! Times each broken test from the progress that a repair reports.
+//! Times stages, and each broken test of a repair, from the progress that a job reports.
 
 use std::sync::{Mutex, PoisonError};
 use std::time::{Duration, Instant};
@@ -27,6 +27,16 @@ impl Progress for Stopwatch {
 impl Stopwatch {
     fn note(&self, mark: Mark) {
         self.0.lock().unwrap_or_else(PoisonError::into_inner).push((Instant::now(), mark));
+    }
+
+    /// From the start of a stage to that of the next.
+    pub fn time_in(&self, stage: &str) -> Duration {
+        let marks = self.0.lock().unwrap_or_else(PoisonError::into_inner);
+        let stages = marks.iter().filter_map(|(time, mark)| {
+            if let Mark::Stage(name) = mark { Some((*time, name)) } else { None }
+        });
+        let stages = Vec::from_iter(stages);
+        stages.windows(2).filter(|pair| pair[0].1 == stage).map(|pair| pair[1].0 - pair[0].0).sum()
     }
 
     pub fn stop(self) -> Vec<Duration> {

@@ -4,6 +4,6 @@ mod observation;
 mod survey;
 mod usage;
 
-pub use observation::Seen;
+pub use observation::{Observation, Seen};
 pub use survey::Survey;
 pub use usage::Usage;

@@ -19,6 +19,9 @@ use crate::test_key::{Suite, TestKey};
 /// So many calls are remembered, to tell a repeat from new evidence.
 const REMEMBERED_CALLS: usize = 1 << 19;
 
+const SLOW: Duration = Duration::from_millis(500);
+const LARGE: usize = 1 << 20;
+
 #[derive(Default)]
 pub struct Observation {
     pub tests: BTreeMap<Arc<TestKey>, Seen>,
@@ -128,6 +131,8 @@ impl Observation {
 
     /// Gives up what only further calls would need.
     pub fn finish(&mut self) {
+        let bytes: usize = self.tests.values().map(|seen| seen.bytes).sum();
+        tracing::debug!(tests = self.tests.len(), bytes, "observed");
         self.recent_calls = Vec::new();
         self.mines.values_mut().for_each(Mine::finish);
     }

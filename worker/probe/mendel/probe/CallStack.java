@@ -44,7 +44,7 @@ final class CallStack {
     }
     Activation above = top();
     int caller = above == null ? starter : above.sampler.method;
-    if (caller >= 0) {
+    if (caller >= 0 && !log.hasGaps) {
       log.noteEdge(caller, above == null ? -1 : above.lastCallee, method);
     }
     if (above != null) {
@@ -86,7 +86,16 @@ final class CallStack {
   }
 
   void pop() {
-    depth--;
+    Sampler sampler = activations[--depth].sampler;
+    if (sampler.hasSeenEnough()) {
+      for (int i = 0; i < depth; i++) {
+        if (activations[i].sampler == sampler) {
+          return;
+        }
+      }
+      log.resting[sampler.method] = true;
+      log.hasGaps = true;
+    }
   }
 
   private Activation top() {
@@ -95,7 +104,9 @@ final class CallStack {
 
   /** 1 if two objects hash alike, 2 if not, and 0 if that cannot be told by pure methods. */
   int compareHashes(Object left, Object right) {
-    if (!log.layouts.of(left.getClass()).isWatched || !log.layouts.of(right.getClass()).isWatched) {
+    if (log.hasGaps
+        || !log.layouts.of(left.getClass()).isWatched
+        || !log.layouts.of(right.getClass()).isWatched) {
       return 0;
     }
     isHashing = true;

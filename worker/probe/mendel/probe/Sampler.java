@@ -8,6 +8,8 @@ final class Sampler {
   static final int NUMBERS = 4;
   private static final int REMEMBERED_OUTCOMES = 32;
 
+  private static final int ENOUGH_CALLS = 1 << 14;
+
   final int method;
 
   /** A position among the watched classes. */
@@ -46,6 +48,11 @@ final class Sampler {
   boolean wantsCall() {
     // An odd stride does not keep in step with calls that come in pairs.
     return limit > 0 && (calls <= limit || calls % (Integer.highestOneBit(calls) / 4 | 1) == 0);
+  }
+
+  /** A changed method is followed to its last call. */
+  boolean hasSeenEnough() {
+    return calls > ENOUGH_CALLS && !isChanged;
   }
 
   /** Counts a call past the limit, and says whether its exit has yet to show such an outcome. */

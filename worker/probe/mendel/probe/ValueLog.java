@@ -19,6 +19,12 @@ final class ValueLog {
   final Layouts layouts;
   final Sampler[] samplers;
 
+  /** By method: whether its probes are off for the rest of the test. */
+  final boolean[] resting;
+
+  /** Whether any are, so that the call stacks have gaps. */
+  boolean hasGaps;
+
   /** Orders entries and exits. Threads may race for it, which only blurs that order. */
   int clock;
 
@@ -36,6 +42,7 @@ final class ValueLog {
     layouts = new Layouts(classes);
     mainStack = new CallStack(this, null);
     samplers = new Sampler[methods.size() / Sampler.NUMBERS];
+    resting = new boolean[samplers.length];
     for (int i = 0; i < samplers.length; i++) {
       samplers[i] = new Sampler(i, methods.subList(i * Sampler.NUMBERS, methods.size()));
     }
@@ -105,12 +112,14 @@ final class ValueLog {
     for (Sampler sampler : called) {
       write(TALLY, sampler.method, sampler.calls, sampler.nullArguments, sampler.laterOutcomes);
       sampler.reset();
+      resting[sampler.method] = false;
     }
     if (hasThreads) {
       write(THREADS);
     }
     called.clear();
     hasThreads = false;
+    hasGaps = false;
     lastToCall = null;
     Bytes finished = records;
     records = new Bytes();

@@ -10,11 +10,15 @@ public final class Values {
   /** Null while no values are wanted. */
   private static volatile ValueLog log;
 
+  /** The log's own flags. Tests that make billions of calls pay only for a look at these. */
+  private static boolean[] resting = new boolean[0];
+
   private Values() {}
 
   /** Holds until the next call. The lists are described at {@code ValueWatch} in Rust. */
   public static void watch(List<String> classes, List<Long> methods, int skippedHashes) {
     log = methods.isEmpty() ? null : new ValueLog(classes, methods);
+    resting = log == null ? new boolean[0] : log.resting;
     if (log != null) {
       // Loads the runtime's classes now, since a probe may first run when the stack is nearly full.
       new ValueWriter(log.layouts).warmUp();
@@ -32,7 +36,16 @@ public final class Values {
     return current == null ? null : current.drain();
   }
 
+  private static boolean isAwake(int method) {
+    boolean[] flags = resting;
+    return method < flags.length && !flags[method];
+  }
+
   public static Object enter(int method, Object receiver) {
+    return isAwake(method) ? push(method, receiver) : null;
+  }
+
+  private static Object push(int method, Object receiver) {
     ValueLog current = log;
     return current == null ? null : current.stack().enter(method, receiver);
   }
@@ -79,16 +92,21 @@ public final class Values {
   }
 
   public static void returned(long value, int tag, int method, int exit) {
-    Activation top = find(method);
-    if (top != null) {
-      top.leave(exit, tag, value, null);
+    if (isAwake(method)) {
+      leave(method, exit, tag, value, null);
     }
   }
 
   public static void returned(Object value, int method, int exit) {
+    if (isAwake(method)) {
+      leave(method, exit, ValueWriter.OBJECT, 0, value);
+    }
+  }
+
+  private static void leave(int method, int exit, int tag, long number, Object object) {
     Activation top = find(method);
     if (top != null) {
-      top.leave(exit, ValueWriter.OBJECT, 0, value);
+      top.leave(exit, tag, number, object);
     }
   }
 
@@ -105,6 +123,6 @@ public final class Values {
 
   private static Activation find(int method) {
     ValueLog current = log;
-    return current == null ? null : current.stack().find(method);
+    return current == null || !isAwake(method) ? null : current.stack().find(method);
   }
 }

@@ -9,3 +9,4 @@ mod usage;
 
 pub use arguments::Arguments;
 pub use command::run;
+pub use cost::Cost;

@@ -1,0 +1,79 @@
+//! The review benchmark's command line.
+
+use std::path::PathBuf;
+
+use anyhow::Result;
+
+use super::{commits, faults, quiet};
+use crate::bench::layout::Layout;
+
+#[derive(Debug, clap::Subcommand)]
+pub enum Measure {
+    /// Review a revision against itself, and time the mining against a plain run
+    Quiet {
+        #[command(flatten)]
+        subject: Subject,
+        #[arg(long, value_name = "N", default_value_t = 10)]
+        times: usize,
+        /// With 1, the sides take turns and the mining is timed
+        #[arg(long, value_name = "N", default_value_t = 2)]
+        jobs: usize,
+    },
+    /// Seed small faults that the suite runs and passes, and review each
+    Faults {
+        #[command(flatten)]
+        subject: Subject,
+        #[arg(long, value_name = "N", default_value_t = 100)]
+        count: usize,
+        #[arg(long, value_name = "N", default_value_t = 1)]
+        seed: u64,
+    },
+    /// Review the latest commits that touch main code, each with an empty cache, against Maven's time
+    Commits {
+        #[command(flatten)]
+        subject: Subject,
+        #[arg(long, value_name = "N", default_value_t = 20)]
+        count: usize,
+        /// Measure Maven's time anew after so many commits
+        #[arg(long, value_name = "N", default_value_t = std::num::NonZeroUsize::MIN)]
+        maven_every: std::num::NonZeroUsize,
+        /// The binary to time [default: a release build]
+        #[arg(long, value_name = "FILE")]
+        mendel: Option<PathBuf>,
+    },
+}
+
+#[derive(Debug, clap::Args)]
+pub struct Subject {
+    /// A git repository, which is only read
+    pub repository: PathBuf,
+    #[arg(default_value = "HEAD")]
+    pub revision: String,
+    /// The project's folder in the repository
+    #[arg(long, value_name = "DIR", default_value = ".")]
+    pub dir: PathBuf,
+    /// Keep the copies, the cache and the reports in this folder
+    #[arg(long, value_name = "DIR")]
+    pub scratch: Option<PathBuf>,
+    #[command(flatten)]
+    pub layout: Layout,
+}
+
+impl Measure {
+    pub fn run(&self) -> Result<()> {
+        match self {
+            Self::Quiet { subject, times, jobs } => quiet::run(subject, *times, *jobs),
+            Self::Faults { subject, count, seed } => faults::run(subject, *count, *seed),
+            Self::Commits { subject, count, maven_every, mendel } => {
+                commits::run(subject, *count, maven_every.get(), mendel.as_deref())
+            }
+        }
+    }
+}
+
+impl Subject {
+    /// `temporary` serves unless a folder was named.
+    pub fn folder(&self, temporary: &tempfile::TempDir) -> Result<PathBuf> {
+        Ok(std::path::absolute(self.scratch.as_deref().unwrap_or(temporary.path()))?)
+    }
+}
