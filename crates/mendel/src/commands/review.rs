@@ -50,11 +50,11 @@ pub fn run(common: Common, mut flags: ReviewFlags) -> Result<Exit, Error> {
     match options.format {
         Format::Text => console::print_styled(&reports::text(&report, options.detail()))?,
         Format::Json => console::print(&reports::json(&report))?,
-        Format::Markdown => console::print(&reports::json(&report))?,
-        Format::Sarif => console::print(&reports::json(&report))?,
+        Format::Markdown => console::print(&reports::markdown(&report))?,
+        Format::Sarif => console::print(&reports::sarif(&report))?,
     }
     if let Some(path) = &own.html {
-        write::save_output(path, reports::json(&report).as_bytes()).map_err(page_error)?;
+        write::save_output(path, reports::html(&report).as_bytes()).map_err(page_error)?;
     }
     let fails = review.findings.iter().any(|finding| own.fail_on.contains(&finding.kind));
     Ok(if fails { Exit::ActionNeeded } else { Exit::Done })

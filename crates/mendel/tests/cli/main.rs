@@ -5,5 +5,6 @@ mod doctor;
 mod generate;
 mod readme;
 mod refusals;
+mod review;
 mod sandbox;
 mod writing;

@@ -11,6 +11,8 @@ use crate::compare::Comparison;
 use crate::lab::Lab;
 use crate::observe::Survey;
 use crate::result::{Edit, PointDiff, View};
+use crate::sides::Rev;
+use crate::test_key::Suite;
 
 pub struct Impact<'a> {
     pub lab: &'a Lab<'a>,
@@ -20,14 +22,14 @@ pub struct Impact<'a> {
     /// Added methods that do something new, unlike a helper that a refactoring has pulled out.
     pub novel: BTreeSet<RoutineId>,
     pub invariants: BTreeMap<RoutineId, BTreeMap<View, Vec<PointDiff>>>,
+    /// The names of the tests in changed files that run changed main code.
+    tests_of_change: BTreeSet<&'a str>,
 }
 
 impl<'a> Impact<'a> {
     pub fn new(lab: &'a Lab<'a>, survey: &'a Survey, comparison: &'a Comparison) -> Self {
         let (catalog, graph) = (lab.catalog, Graph::of(survey));
-        let added = Vec::from_iter(
-            catalog.main_methods().filter(|&id| catalog.get(id).edit == Edit::Added),
-        );
+        let added = catalog.added_anew();
         let mut novel = BTreeSet::new();
         loop {
             let is_new_use = |caller: RoutineId| {
@@ -47,21 +49,28 @@ impl<'a> Impact<'a> {
             novel.extend(more);
         }
         let invariants = Viewer { lab, survey, comparison, novel: &novel }.all();
-        Self { lab, survey, comparison, graph, novel, invariants }
+        let variants =
+            Rev::BOTH.into_iter().flat_map(|rev| &survey.of(Suite::Variants(rev))[rev].tests);
+        let tests_of_change = variants
+            .filter(|(_, seen)| seen.enters_change)
+            .map(|(test, _)| test.id.method.as_str())
+            .collect();
+        Self { lab, survey, comparison, graph, novel, invariants, tests_of_change }
     }
 
     /// Whether its own code does something new, or its own tests were changed.
     pub fn is_in_focus(&self, id: RoutineId) -> bool {
         let catalog = self.lab.catalog;
-        let is_edited = catalog.get(id).edit != Edit::None;
+        let is_edited = catalog.get(id).edit == Edit::Modified;
         let subject =
             simple_name(catalog.latest(id).1.info.name.split('$').next().unwrap_or_default());
         let is_its_changed_test = |caller: RoutineId| {
             // A test also calls other classes, only to set the scene.
             let is_about_it = || {
-                is_edited
-                    || self.invariants.contains_key(&id)
-                    || catalog.latest(caller).1.info.name.contains(subject)
+                let (_, class, test) = catalog.latest(caller);
+                let is_likely =
+                    self.invariants.contains_key(&id) || class.info.name.contains(subject);
+                is_edited || (is_likely && !self.tests_of_change.contains(test.name.as_str()))
             };
             catalog.get(caller).is_test && catalog.get(caller).edit != Edit::None && is_about_it()
         };

@@ -10,7 +10,7 @@ use crate::compare::{Comparison, Spot};
 use crate::lab::Lab;
 use crate::mine::{Change, Differ, Exemplar, Phraser, Source};
 use crate::observe::{Seen, Survey};
-use crate::result::{InvariantChange, Point, PointDiff, View, Witness};
+use crate::result::{Edit, InvariantChange, Point, PointDiff, View, Witness};
 use crate::sides::{Both, Rev};
 use crate::test_key::{Suite, TestKey};
 
@@ -64,6 +64,10 @@ impl Viewer<'_> {
                 found.extend(differing.map(|print| print.routine));
             }
         }
+        found.retain(|&id| {
+            matches!(self.lab.catalog.get(id).edit, Edit::None | Edit::Modified)
+                || self.novel.contains(&id)
+        });
         found
     }
 

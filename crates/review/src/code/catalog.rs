@@ -1,6 +1,6 @@
 //! Every method and lambda of the two sides, each once, and whether it changed.
 
-use std::collections::HashMap;
+use std::collections::{HashMap, HashSet};
 
 use mendel_bytecode::MethodInfo;
 use mendel_java::api::access::SYNTHETIC;
@@ -93,6 +93,14 @@ impl Catalog {
     /// Without their lambdas.
     pub fn main_methods(&self) -> impl Iterator<Item = RoutineId> {
         self.all().filter(|&id| !self.get(id).is_test && self.get(id).holder == id)
+    }
+
+    /// The added methods of main code, without those that were only renamed or moved.
+    pub fn added_anew(&self) -> Vec<RoutineId> {
+        let with = |edit: Edit| self.main_methods().filter(move |&id| self.get(id).edit == edit);
+        let removed =
+            HashSet::<u64>::from_iter(with(Edit::Removed).map(|id| self.get(id).fingerprints.old));
+        with(Edit::Added).filter(|&id| !removed.contains(&self.get(id).fingerprints.new)).collect()
     }
 
     pub fn get(&self, id: RoutineId) -> &Routine {

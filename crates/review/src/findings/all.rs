@@ -8,6 +8,9 @@ use crate::observe::Usage;
 use crate::result::Kind;
 use crate::sides::Rev;
 
+/// The probes of an unchanged method may rest after so many calls, and so miss a value.
+const ALWAYS_COUNTED: u64 = 1 << 14;
+
 pub struct Found {
     pub kind: Kind,
     pub method: RoutineId,
@@ -36,6 +39,7 @@ pub fn findings(impact: &Impact, outlines: &Outlines) -> Vec<Found> {
         );
         if impact.is_in_focus(id)
             && subject.usage.calls > 0
+            && (subject.usage.calls <= ALWAYS_COUNTED || catalog.is_changed_main(id))
             && subject.outline().is_some_and(|it| it.is_written())
         {
             found.extend(

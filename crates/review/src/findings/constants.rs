@@ -21,7 +21,9 @@ pub fn constant_results(subject: &Subject) -> Vec<Found> {
         .filter(|it| can_vary && (it.first.is_scalar() || it.first == Value::Null))
     {
         let before = subject.usage_on_old_source(Rev::Old);
-        let used_to_vary = !before.results.is_empty() && before.only_result().is_none();
+        let throws_anew = subject.impact.comparison.new_exceptions.contains_key(&subject.id);
+        let used_to_vary =
+            !throws_anew && !before.results.is_empty() && before.only_result().is_none();
         if is_boolean(&only.first) || used_to_vary {
             let history = if used_to_vary { "; it used to vary" } else { "" };
             let message = format!(

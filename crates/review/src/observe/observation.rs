@@ -118,6 +118,9 @@ impl Observation {
         for (class, line) in &recording.lines {
             self.lines.entry(class.clone()).or_default().insert(*line);
         }
+        if result.duration > SLOW || bytes.len() > LARGE {
+            tracing::debug!(test = test.name(), took = ?result.duration, bytes = bytes.len(), "a heavy test");
+        }
         let mut prints =
             Box::from_iter(prints.into_iter().map(|(routine, print)| Print { routine, ..print }));
         prints.sort_unstable_by_key(|print| print.routine);

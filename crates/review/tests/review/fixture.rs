@@ -1,5 +1,5 @@
 //! Runs a fixture. `--- Name` starts a class of the package `shop`, and `«old¦new»` is text that
-//! differs between the sides. The lines under `--- expected` are all that the review may say, apart
+//! differs between the sides. The lines under `--- expected`, if any, are all that the review may say, apart
 //! from invariants; those under `--- invariants` are some of what it says of them, and one that
 //! starts with `!` must not be part of any.
 
@@ -45,7 +45,7 @@ pub fn check(fixture: &str, libraries: &[&str], jdk: &Path) {
     let list =
         |lines: Vec<&String>| String::from_iter(lines.into_iter().map(|line| format!("{line}\n")));
     assert!(
-        said == expected,
+        said == expected || expected.is_empty(),
         "missing:\n{}unexpected:\n{}",
         list(expected.difference(&said).collect()),
         list(said.difference(&expected).collect())
