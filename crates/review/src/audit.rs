@@ -17,9 +17,8 @@ pub fn changes_any_value(job: &Job) -> Result<bool> {
     let catalog = Catalog::new(builds.programs()?);
     let scope = Scope::of(job, &builds, &catalog)?;
     let lab = Lab::prepare(job, &builds, &catalog, &scope)?;
-    let sampling = |id| Sampling {
-        calls: if catalog.is_changed_main(id) { i32::MAX as u32 } else { 0 },
-        is_fine: true,
+    let sampling = |id| {
+        Sampling::in_every_test(if catalog.is_changed_main(id) { i32::MAX as u32 } else { 0 }, true)
     };
     let mut runs: Both<[Observation; 2]> = Both::default();
     for unit in 0..scope.units.len() {

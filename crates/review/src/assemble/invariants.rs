@@ -109,8 +109,13 @@ impl Viewer<'_> {
     ) -> Vec<PointDiff> {
         let schema = self.lab.schema(id);
         let runs = self.survey.view(view);
-        let mines =
-            runs.map(|runs| Vec::from_iter(runs.iter().filter_map(|run| run.mines.get(&id))));
+        let mines = Both::from_fn(|rev| {
+            // Reruns come first, since their witnesses are the surest.
+            let reruns = self.comparison.mines[source_in(view, rev)].get(&id);
+            Vec::from_iter(
+                reruns.into_iter().chain(runs[rev].iter().filter_map(|run| run.mines.get(&id))),
+            )
+        });
         let mut points = Vec::new();
         for found in Differ::new(schema, &mines).changes(exits) {
             let phraser = Phraser {

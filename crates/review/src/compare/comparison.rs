@@ -4,12 +4,14 @@ use std::collections::{BTreeMap, BTreeSet};
 use std::sync::Arc;
 
 use super::gaps::Spot;
+use super::pairing::{Made, calls_in};
 use super::suspects::{Suspect, Suspects};
 use super::trial::{Evidence, Trial};
 use super::verdict::{NewException, Rank};
 use crate::code::RoutineId;
 use crate::error::Result;
-use crate::lab::{Bench, Isolation, Lab, Outcome};
+use crate::lab::{Bench, Isolation, Lab, Outcome, Setup};
+use crate::mine::Mine;
 use crate::observe::Survey;
 use crate::result::{Difference, VerdictChange};
 use crate::sides::{Both, Rev};
@@ -29,6 +31,8 @@ pub struct Comparison {
     differences: BTreeMap<RoutineId, Vec<(Rank, Difference)>>,
     pub new_exceptions: BTreeMap<RoutineId, NewException>,
     pub verdicts: Vec<VerdictChange>,
+    /// By source, the calls of the shared tests that differ, which the first run may not have sampled.
+    pub mines: Both<BTreeMap<RoutineId, Mine>>,
     /// What was seen to vary by itself.
     pub noisy: BTreeSet<(RoutineId, Spot)>,
     /// The methods, and the number of changed verdicts, that the time for reruns did not reach.
@@ -46,12 +50,14 @@ impl Comparison {
         let mut tried: BTreeSet<RoutineId> = BTreeSet::new();
         let mut misfits = Vec::new();
         let benches = Both::default();
-        for (for_changed, for_others) in BATCHES {
-            let batch = suspects.next_batch(lab, |id| match lab.catalog.is_changed_main(id) {
-                _ if comparison.has_changed(lab.catalog.get(id).holder) => 0,
-                true => for_changed,
-                false => for_others,
-            });
+        for (turn, (for_changed, for_others)) in BATCHES.into_iter().enumerate() {
+            let is_eligible = |it: &Suspect| turn == 0 || it.starts_at_change;
+            let batch =
+                suspects.next_batch(lab, is_eligible, |id| match lab.catalog.is_changed_main(id) {
+                    _ if comparison.has_changed(lab.catalog.get(id).holder) => 0,
+                    true => for_changed,
+                    false => for_others,
+                });
             tracing::debug!(tests = batch.len(), left = suspects.untried().len(), "rerunning");
             tried.extend(batch.iter().flat_map(|it| &it.routines));
             misfits.extend(comparison.try_batch(lab, batch, &benches, Isolation::FreshLoader)?);
@@ -66,8 +72,9 @@ impl Comparison {
         let left = suspects.untried();
         comparison.unchecked = left
             .iter()
+            .filter(|it| it.starts_at_change)
             .flat_map(|it| &it.routines)
-            .filter(|id| !tried.contains(*id))
+            .filter(|id| !tried.contains(*id) && !comparison.has_changed(**id))
             .copied()
             .collect();
         comparison.unchecked_verdicts = left.iter().filter(|it| it.changes_verdict()).count();
@@ -144,13 +151,35 @@ impl Comparison {
                     .is_none_or(|it| it.passes() != suspect.seen[rev].outcome.passes())
             };
             let is_misfit = !found.shows_something() && Rev::BOTH.into_iter().any(is_astray);
-            self.accept(suspect, found);
+            self.accept(lab, suspect, found);
             is_misfit
         };
         Ok(batch.into_iter().filter(is_misfit).collect())
     }
 
-    fn accept(&mut self, suspect: &Suspect, evidence: Evidence) {
+    fn mine(&mut self, lab: &Lab, test: &Arc<TestKey>, evidence: &Evidence) {
+        for source in Rev::BOTH {
+            let numbers = lab.numbers(Setup { source, tests: Suite::Shared.side() });
+            let calls = calls_in(evidence.records[source].as_deref().unwrap_or_default(), numbers);
+            for (id, made) in calls.into_iter().filter(|(id, _)| evidence.shown.contains_key(id)) {
+                let mut seen = BTreeSet::new();
+                for Made { call, .. } in &made {
+                    let is_repeat =
+                        !seen.insert((lab.frame(id).inputs(call), lab.frame(id).outputs(call)));
+                    self.mines[source].entry(id).or_default().add(
+                        lab.schema(id),
+                        call,
+                        is_repeat,
+                        test,
+                        source,
+                        Suite::Shared,
+                    );
+                }
+            }
+        }
+    }
+
+    fn accept(&mut self, lab: &Lab, suspect: &Suspect, evidence: Evidence) {
         if evidence.changes_verdict() && suspect.changes_verdict() {
             let failure = evidence.outcomes.iter().find_map(|it| {
                 if let Some(Outcome::Failed(line)) = it { Some(line.clone()) } else { None }
@@ -161,6 +190,9 @@ impl Comparison {
                 passes_now: evidence.outcomes.new == Some(Outcome::Passed),
                 failure: failure.unwrap_or_default(),
             });
+        }
+        if suspect.suite == Suite::Shared {
+            self.mine(lab, suspect.test, &evidence);
         }
         self.noisy.extend(evidence.noisy);
         for (id, shown) in evidence.shown {
@@ -177,7 +209,7 @@ impl Comparison {
 fn confirm(trial: Trial, bench: &mut Bench) -> Result<BTreeMap<Arc<TestKey>, Evidence>> {
     let mut evidence = trial.run(bench, FIRST_ROUNDS)?;
     let mut counts: BTreeMap<RoutineId, usize> = BTreeMap::new();
-    let is_needed = |test: &Arc<TestKey>| {
+    let mut is_needed = |test: &Arc<TestKey>| {
         let Some(found) = evidence.get(test) else { return false };
         let is_scarce = |(&id, shown): (&RoutineId, &super::verdict::Shown)| {
             let count = counts.entry(id).and_modify(|count| *count += 1).or_insert(1);
@@ -186,7 +218,7 @@ fn confirm(trial: Trial, bench: &mut Bench) -> Result<BTreeMap<Arc<TestKey>, Evi
         };
         found.shown.iter().map(is_scarce).fold(found.changes_verdict(), |any, one| any | one)
     };
-    let tests = Vec::from_iter(trial.tests.iter().cloned().filter(is_needed));
+    let tests = Vec::from_iter(trial.tests.iter().filter(|test| is_needed(test)).cloned());
     let mut again = if tests.is_empty() {
         BTreeMap::new()
     } else {

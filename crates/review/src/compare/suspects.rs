@@ -16,8 +16,9 @@ use crate::test_key::{Suite, TestKey};
 const SHARE_OF_SUITE: u32 = 12;
 const LEAST_TIME: Duration = Duration::from_secs(2);
 const SLOW: Duration = Duration::from_secs(1);
-/// Of the first run's records; a rerun's are several times as large.
-const MOST_BYTES: usize = 6 << 20;
+/// A batch's records are all kept at once.
+const MOST_SAMPLES: u32 = 60_000;
+const SAMPLES_OF_A_METHOD: u32 = 20;
 
 pub struct Suspect<'a> {
     pub test: &'a Arc<TestKey>,
@@ -25,6 +26,10 @@ pub struct Suspect<'a> {
     pub seen: Both<&'a Seen>,
     /// Those whose outputs differ.
     pub routines: Vec<RoutineId>,
+    /// Whether a changed method is among those, or the verdict differs. The others are mostly noise.
+    pub starts_at_change: bool,
+    /// About how many calls a rerun records.
+    size: u32,
     /// Of all its invocations, which only run together.
     duration: Duration,
 }
@@ -45,14 +50,9 @@ impl<'a> Suspects<'a> {
     pub fn find(lab: &Lab, survey: &'a Survey) -> Self {
         let mut untried =
             Vec::from_iter(Suite::ALL.into_iter().flat_map(|suite| of_suite(lab, survey, suite)));
-        untried.sort_by_cached_key(|it| {
-            let starts_at_change = it.routines.iter().any(|&id| lab.catalog.is_changed_main(id));
-            (
-                it.duration > SLOW,
-                !starts_at_change && !it.changes_verdict(),
-                it.seen.new.is_chancy,
-                it.seen.new.bytes,
-            )
+        untried.sort_by_key(|it| {
+            let seen = it.seen.new;
+            (it.duration > SLOW, !it.starts_at_change, !seen.enters_change, seen.is_chancy, it.size)
         });
         let whole: Duration = survey
             .native(Rev::New)
@@ -68,24 +68,25 @@ impl<'a> Suspects<'a> {
     pub fn next_batch(
         &mut self,
         lab: &Lab,
+        is_eligible: impl Fn(&Suspect) -> bool,
         wanted: impl Fn(RoutineId) -> usize,
     ) -> Vec<Suspect<'a>> {
         let mut covered: HashMap<RoutineId, usize> = HashMap::new();
         let mut paid: HashSet<&TestId> = HashSet::new();
-        let (mut time, mut bytes, budget) = (Duration::ZERO, 0, self.budget);
+        let (mut time, mut size, budget) = (Duration::ZERO, 0, self.budget);
         let take = |it: &mut Suspect<'a>| {
             let count = |id: &RoutineId| covered.get(id).copied().unwrap_or_default();
-            let helps =
-                it.changes_verdict() || it.routines.iter().any(|id| count(id) < wanted(*id));
+            let helps = is_eligible(it)
+                && (it.changes_verdict() || it.routines.iter().any(|id| count(id) < wanted(*id)));
             let is_first = |id: &RoutineId| {
                 count(id) == 0 && wanted(*id) > 0 && lab.catalog.is_changed_main(*id)
             };
             let cost = if paid.contains(&it.test.id) { Duration::ZERO } else { it.duration };
             let allowance = if it.routines.iter().any(is_first) { 4 } else { 1 };
-            let fits = time + cost <= allowance * budget
-                && bytes + it.seen.new.bytes <= allowance as usize * MOST_BYTES;
+            let fits =
+                time + cost <= allowance * budget && size + it.size <= allowance * MOST_SAMPLES;
             if helps && fits {
-                (time, bytes) = (time + cost, bytes + it.seen.new.bytes);
+                (time, size) = (time + cost, size + it.size);
                 paid.insert(&it.test.id);
                 it.routines.iter().for_each(|&id| *covered.entry(id).or_default() += 1);
             }
@@ -120,7 +121,7 @@ fn of_suite<'a>(lab: &Lab, survey: &'a Survey, suite: Suite) -> Vec<Suspect<'a>>
             .prints()
             .iter()
             .filter(|now| old.print(now.routine).is_some_and(|was| was.outputs != now.outputs));
-        let routines = differing
+        let routines: Vec<RoutineId> = differing
             .map(|print| print.routine)
             .filter(|&id| lab.catalog.get(id).is_comparable)
             .collect();
@@ -128,6 +129,9 @@ fn of_suite<'a>(lab: &Lab, survey: &'a Survey, suite: Suite) -> Vec<Suspect<'a>>
             test,
             suite,
             seen: Both { old, new },
+            starts_at_change: old.outcome.passes() != new.outcome.passes()
+                || routines.iter().any(|&id| lab.catalog.is_changed_main(id)),
+            size: new.prints().iter().map(|print| print.calls.min(SAMPLES_OF_A_METHOD)).sum(),
             routines,
             duration: durations[&test.id],
         };

@@ -17,7 +17,9 @@ use crate::test_key::TestKey;
 /// The calls that one test records in a rerun are shared among the suspect methods.
 const CALLS_IN_ALL: u32 = 6000;
 const LEAST_CALLS: u32 = 24;
-const CALLS_OF_CHANGED: u32 = 2000;
+const MOST_CALLS: u32 = 2000;
+/// The first run may not have sampled them in these tests.
+const CALLS_OF_OTHERS: u32 = 6;
 
 pub struct Trial<'a> {
     pub lab: &'a Lab<'a>,
@@ -33,12 +35,13 @@ pub struct Evidence {
     /// On each source, if it was the same every time.
     pub outcomes: Both<Option<Outcome>>,
     pub noisy: BTreeSet<(RoutineId, Spot)>,
+    pub records: Both<Option<Arc<[u8]>>>,
 }
 
 #[derive(Default)]
 struct Takes {
     /// The records of the first round.
-    first: Both<Option<Vec<u8>>>,
+    first: Both<Option<Arc<[u8]>>>,
     outcomes: Both<Option<Outcome>>,
     noise: Noise,
 }
@@ -95,22 +98,23 @@ impl Trial<'_> {
         let (lab, setup) = (self.lab, Setup { source, tests: self.side });
         let share = (CALLS_IN_ALL / self.suspects.len().max(1) as u32).max(LEAST_CALLS);
         let sampling = |id: RoutineId| match self.suspects.contains(&id) {
+            _ if !lab.catalog.get(id).is_comparable => Sampling::default(),
             true if lab.catalog.is_changed_main(id) => {
-                Sampling { calls: CALLS_OF_CHANGED.min(8 * share), is_fine: true }
+                Sampling::in_every_test(MOST_CALLS.min(8 * share), true)
             }
-            true => Sampling { calls: share.min(CALLS_OF_CHANGED), is_fine: true },
-            false => Sampling::default(),
+            true => Sampling::in_every_test(MOST_CALLS.min(share), true),
+            false => Sampling::in_every_test(CALLS_OF_OTHERS, false),
         };
         let selectors = BTreeSet::from_iter(self.tests.iter().map(|test| test.selector()));
         bench.run(source, Vec::from_iter(selectors), &sampling, &mut |result| {
             let Some(takes) = takes.get_mut(&TestKey::of(self.unit, result)) else { return };
             let (bytes, outcome) = (decode(&result.recording.values), Outcome::of(result, setup));
             if is_first {
-                takes.first[source] = outcome.passes().map(|_| bytes);
+                takes.first[source] = outcome.passes().map(|_| bytes.into());
                 takes.outcomes[source] = Some(outcome);
             } else if let Some(first) = &takes.first[source] {
                 takes.outcomes[source].take_if(|known| known.passes() != outcome.passes());
-                if *first != bytes {
+                if **first != *bytes {
                     takes.noise.learn(
                         lab,
                         &calls_in(first, lab.numbers(setup)),
@@ -132,6 +136,7 @@ impl Trial<'_> {
             Both::from_fn(calls).zipped().map(|calls| judge(self.lab, test, &calls, &takes.noise));
         Evidence {
             shown: shown.unwrap_or_default(),
+            records: takes.first.clone(),
             outcomes: takes.outcomes.clone(),
             noisy: takes.noise.spots().collect(),
         }

@@ -54,7 +54,7 @@ impl Lab<'_> {
             libraries(self.builds, setup.tests, modules[setup.tests]).any(|it| it == entry)
         };
         let mut entries = self.classpath(modules, setup);
-        entries.retain(|entry| !is_common(entry) && !(is_framework(entry) && is_library(entry)));
+        entries.retain(|entry| !(is_common(entry) || (is_framework(entry) && is_library(entry))));
         entries
     }
 }

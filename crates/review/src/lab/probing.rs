@@ -35,6 +35,15 @@ struct Entry {
 pub struct Sampling {
     pub calls: u32,
     pub is_fine: bool,
+    /// After so many samples in a run, its later tests record little.
+    pub budget: u32,
+}
+
+impl Sampling {
+    /// Without a budget, so that no test's samples depend on the tests before it.
+    pub fn in_every_test(calls: u32, is_fine: bool) -> Self {
+        Self { calls, is_fine, budget: u32::MAX }
+    }
 }
 
 /// Tells the routine that a number in a record stands for.
@@ -143,12 +152,12 @@ impl Lab<'_> {
         let describe = |number: usize| {
             let entry = numbers.entry(number).copied().unwrap_or_default();
             let main = entry.routine.filter(|_| number < numbers.first_test);
-            let Sampling { calls, is_fine } = main.map(sampling).unwrap_or_default();
+            let Sampling { calls, is_fine, budget } = main.map(sampling).unwrap_or_default();
             let is_changed = main.is_some_and(|id| self.catalog.is_changed_main(id));
             let flags = u32::from(is_changed)
                 + 2 * u32::from(entry.is_pure)
                 + 4 * u32::from(entry.is_equals);
-            [main.map_or(0, |_| entry.class), calls, is_fine.into(), flags]
+            [main.map_or(0, |_| entry.class), calls, is_fine.into(), flags, budget]
         };
         let methods = (0..numbers.first_test + numbers.tests.len()).flat_map(describe).collect();
         ValueWatch { classes, methods, skipped_hashes: 0 }

@@ -1,6 +1,7 @@
 //! The first run of every test on each source, reduced as it streams by.
 
 mod observation;
+mod sampling;
 mod survey;
 mod usage;
 

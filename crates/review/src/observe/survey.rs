@@ -4,21 +4,14 @@
 use std::sync::atomic::{AtomicUsize, Ordering};
 
 use super::observation::Observation;
+use super::sampling::first_sampling;
 use super::usage::Usage;
 use crate::code::RoutineId;
 use crate::error::Result;
-use crate::lab::{Bench, Isolation, Lab, Sampling, Setup};
+use crate::lab::{Bench, Isolation, Lab, Setup};
 use crate::result::View;
 use crate::sides::{Both, Rev};
 use crate::test_key::Suite;
-
-const OF_CHANGED: Sampling = Sampling { calls: 200, is_fine: true };
-/// The other methods share so many calls a test, so a small project is sampled more closely.
-const CALLS_OF_OTHERS: usize = 10_000;
-const LEAST_CALLS: usize = 8;
-/// Even a change that touches everything has to be recorded in a few test runs' time.
-const OF_MANY_CHANGED: Sampling = Sampling { calls: 24, is_fine: false };
-const MANY_CHANGED: usize = 200;
 
 pub struct Survey {
     /// Shared tests whose source is the same on both sides, so that one run stands for two.
@@ -98,37 +91,18 @@ impl Survey {
 
 impl Lane {
     fn run(lab: &Lab, tests: Rev, done: &AtomicUsize) -> Result<Self> {
-        let catalog = lab.catalog;
-        let is_wide =
-            catalog.all().filter(|&id| catalog.is_changed_main(id)).count() > MANY_CHANGED;
-        let calls = (CALLS_OF_OTHERS / catalog.main_methods().count().max(1))
-            .clamp(LEAST_CALLS, OF_CHANGED.calls as usize);
-        let sampling = |id: RoutineId| match catalog.is_changed_main(id) {
-            _ if !catalog.get(id).is_comparable => Sampling::default(),
-            true if is_wide => OF_MANY_CHANGED,
-            true => OF_CHANGED,
-            false => Sampling { calls: calls as u32, is_fine: false },
-        };
+        let sampling = first_sampling(lab.catalog);
         let mut lane = Lane::default();
         for (position, unit) in lab.scope.units.iter().enumerate() {
             let mut bench = Bench::new(lab, position, tests, Isolation::NewJvm);
             let mut observe = |source: Rev, are_variants: bool, into: &mut Observation| {
                 let setup = Setup { source, tests };
-                bench.run(
-                    source,
-                    lab.roots(position, setup, are_variants)?,
-                    &sampling,
-                    &mut |result| {
-                        into.add(
-                            lab,
-                            position,
-                            setup,
-                            if are_variants { Suite::Variants(tests) } else { Suite::Shared },
-                            result,
-                        );
-                        lab.job.progress.advance(done.fetch_add(1, Ordering::Relaxed) + 1, None);
-                    },
-                )
+                let suite = if are_variants { Suite::Variants(tests) } else { Suite::Shared };
+                let roots = lab.roots(position, setup, are_variants)?;
+                bench.run(source, roots, &sampling, &mut |result| {
+                    into.add(lab, position, setup, suite, result);
+                    lab.job.progress.advance(done.fetch_add(1, Ordering::Relaxed) + 1, None);
+                })
             };
             if unit.has_other_source {
                 observe(tests, false, &mut lane.shared)?;

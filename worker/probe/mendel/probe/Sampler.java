@@ -5,9 +5,11 @@ import java.util.List;
 
 /** One method: how its calls are sampled, and what the present test has done with it so far. */
 final class Sampler {
-  static final int NUMBERS = 4;
+  static final int NUMBERS = 5;
   private static final int REMEMBERED_OUTCOMES = 32;
 
+  private static final int LEAN_CALLS = 2;
+  private static final int LEAN_CALLS_OF_CHANGED = 12;
   private static final int ENOUGH_CALLS = 1 << 14;
 
   final int method;
@@ -18,12 +20,18 @@ final class Sampler {
   /** How many of its first calls a test records in full. */
   final int limit;
 
-  final Detail detail;
+  /** After so many samples the later tests get few, and coarse ones. */
+  private final long budget;
+
+  Detail detail;
   final boolean isChanged;
   final boolean isPure;
   final boolean isEquals;
 
   int calls;
+  private int tests;
+  private long samples;
+  private boolean isLean;
 
   /** A bit for each argument that has been null. */
   long nullArguments;
@@ -42,12 +50,26 @@ final class Sampler {
     isChanged = (numbers.get(3) & 1) != 0;
     isPure = (numbers.get(3) & 2) != 0;
     isEquals = (numbers.get(3) & 4) != 0;
+    budget = numbers.get(4);
   }
 
-  /** Past the limit, four calls are sampled each time that their number doubles. */
   boolean wantsCall() {
+    boolean isWanted;
+    if (!isLean) {
+      isWanted = limit > 0 && (calls <= limit || isOneOfFew(calls, 4));
+    } else if (isChanged) {
+      isWanted = limit > 0 && (calls <= LEAN_CALLS_OF_CHANGED || isOneOfFew(calls, 1));
+    } else {
+      isWanted = limit > 0 && calls <= LEAN_CALLS && isOneOfFew(tests, 16);
+    }
+    samples += isWanted ? 1 : 0;
+    return isWanted;
+  }
+
+  /** True about {@code times} times while the number doubles. */
+  private static boolean isOneOfFew(int number, int times) {
     // An odd stride does not keep in step with calls that come in pairs.
-    return limit > 0 && (calls <= limit || calls % (Integer.highestOneBit(calls) / 4 | 1) == 0);
+    return number % (Integer.highestOneBit(number) / times | 1) == 0;
   }
 
   /** A changed method is followed to its last call. */
@@ -73,6 +95,9 @@ final class Sampler {
 
   void reset() {
     calls = 0;
+    tests++;
+    isLean = samples >= budget;
+    detail = isLean ? Detail.COARSE : detail;
     nullArguments = 0;
     laterOutcomes = 0;
     if (outcomes != null) {
