@@ -87,7 +87,10 @@ function markedName(method, view) {
     const mark = element("span", `mark ${look}`, letter.toUpperCase());
     return Object.assign(mark, { title: words, role: "img", ariaLabel: words });
   });
-  return [code(method.label), element("span", "marks", ...marks)];
+  const split = method.label.lastIndexOf(".") + 1;
+  const [owner, member] = [method.label.slice(0, split), method.label.slice(split)];
+  const name = element("code", "", owner && element("span", "owner", owner), element("span", "", member));
+  return [name, element("span", "marks", ...marks)];
 }
 
 /**
