@@ -85,18 +85,20 @@ impl Writer {
 
     fn call<'a>(&self, difference: &Difference) -> Vec<Line<'a>> {
         let Difference { test, call, state, outcomes, inputs } = difference;
-        let mut parts = vec![Code(self.0.value(call))];
+        let mut lines = vec![line(1, [Code(self.0.value(call)), aside(" in "), self.test(test)])];
+        let mut fields = Vec::new();
         for (index, field) in state.iter().take(self.0.values).enumerate() {
-            parts.extend([
-                aside(if index == 0 { " with " } else { ", " }),
+            fields.extend([
+                aside(if index == 0 { "with " } else { ", " }),
                 Code(self.0.value(field)),
             ]);
         }
         if state.len() > self.0.values {
-            parts.push(aside(", …"));
+            fields.push(aside(", …"));
         }
-        parts.extend([aside(" in "), self.test(test)]);
-        let mut lines = vec![line(1, parts)];
+        if !fields.is_empty() {
+            lines.push(line(2, fields));
+        }
         for (lead, contrasts, noun) in [("", outcomes, "outcome"), ("given ", inputs, "input")] {
             lines.extend(contrasts.iter().take(self.0.values).map(|it| self.contrast(lead, it)));
             lines.extend(omission(2, contrasts.len(), self.0.values, noun));
@@ -107,7 +109,11 @@ impl Writer {
     fn contrast<'a>(&self, lead: &str, contrast: &Contrast) -> Line<'a> {
         let [was, now] = self.0.pair(&contrast.was, &contrast.now);
         let subject = Code(self.0.value(&contrast.subject));
-        line(2, [aside(lead), subject, words(": was "), Was(was), words(", now "), Now(now)])
+        let (verb, was) = match was.strip_prefix("throws ") {
+            Some(exception) => (": threw ", exception.to_owned()),
+            None => (": was ", was),
+        };
+        line(2, [aside(lead), subject, words(verb), Was(was), words(", now "), Now(now)])
     }
 
     fn invariants<'a>(&self, method: &'a Method) -> Vec<Line<'a>> {

@@ -30,6 +30,12 @@ fn a_witness_is_no_counterexample_where_only_one_side_came() {
 }
 
 #[test]
+fn an_exception_of_the_old_code_is_told_in_the_past() {
+    let shown = text(&made_of("throws Empty()"), Detail::Brief);
+    assert!(shown.contains(": threw Empty(), now throws Empty()!"), "{shown}");
+}
+
+#[test]
 fn a_review_without_news_takes_two_lines() {
     assert_eq!(
         text(&Review { tests_run: 3, ..Review::default() }, Detail::Brief),
