@@ -51,6 +51,16 @@ fn the_command_shows_the_repairs_and_leaves_a_checkout_clean() {
 }
 
 #[test]
+fn the_review_shows_a_negative_total_and_writes_its_page() {
+    let sandbox = copy_of_the_examples();
+    let line = README.lines().find_map(|line| line.strip_prefix("cargo run --release -- review "));
+    let arguments = line.and_then(shlex::split).expect("the README has the command");
+    let run = Run::of(sandbox.mendel().arg("review").args(arguments)).exits(0);
+    assert!(run.stdout.contains("result: was 490, now -310"), "{}", run.stdout);
+    assert!(sandbox.read("examples/checkout/target/review.html").starts_with("<!doctype html>"));
+}
+
+#[test]
 fn the_command_works_without_git_history_and_maven_agrees_with_the_patch() {
     let sandbox = copy_of_the_examples();
     repair_and_apply(&sandbox, || ());
