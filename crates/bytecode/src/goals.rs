@@ -57,8 +57,10 @@ pub(crate) fn edges_of(class: &ClassFile, method: usize, code: &Code) -> Result<
         class.pool.is_text(class.methods[method].name, "<init>") && code.ops().len() <= 3;
     let is_entrance = class.methods[method].access & PRIVATE == 0 && !is_empty_constructor;
     let mut edges = Vec::from_iter(is_entrance.then_some(None));
+    let mut lookup_end = 0;
     for from in 0..code.ops().len() {
-        if matches!(code.ops()[from], Op::Jump { .. } | Op::Switch { .. }) {
+        lookup_end = end_of_string_lookup(code, from, &class.pool)?.unwrap_or(lookup_end);
+        if from >= lookup_end && matches!(code.ops()[from], Op::Jump { .. } | Op::Switch { .. }) {
             let nexts = code.successors(from);
             if nexts.len() > 1 && !tests_assertion_status(code, from, &class.pool)? {
                 edges.extend(nexts.into_iter().map(|to| Some(Edge { from, to })));
@@ -74,6 +76,20 @@ pub(crate) fn is_written(class: &ClassFile, method: usize) -> Result<bool> {
     let is_synthetic = (class.access | class.methods[method].access) & SYNTHETIC != 0;
     let is_implied = class.access & ENUM != 0 && matches!(&*name, "values" | "valueOf");
     Ok(name.starts_with("lambda$") || !(is_synthetic || is_implied || name == "<clinit>"))
+}
+
+/// javac turns a switch on strings into one on hash codes, which only finds the number of the case,
+/// and a second one on that number. If the first is at `position`, this is where the second is.
+fn end_of_string_lookup(code: &Code, position: usize, pool: &Pool) -> Result<Option<usize>> {
+    let ops = code.ops();
+    let (Op::Switch { default, .. }, Some(callee)) =
+        (&ops[position], ops[..position].last().and_then(Op::callee))
+    else {
+        return Ok(None);
+    };
+    let (callee, second) = (pool.member(callee)?, default + 1);
+    let is_hash = (&*callee.owner, &*callee.name) == ("java.lang.String", "hashCode");
+    Ok((is_hash && matches!(ops.get(second), Some(Op::Switch { .. }))).then_some(second))
 }
 
 fn tests_assertion_status(code: &Code, position: usize, pool: &Pool) -> Result<bool> {

@@ -2,6 +2,7 @@
 //! and make loops, calls and allocations spend fuel.
 
 use super::ambient::referenced;
+use super::chance;
 use super::hazards::{Hazard, classify};
 use super::method::Method;
 use super::spill::{self, Kind, OBJECT, Spill};
@@ -27,12 +28,15 @@ pub(super) fn insert(
             if let Some(hazard) = classify(&callee) {
                 check_call(method, position, &callee, hazard)?;
             }
+            chance::probe_call(method, position, &callee)?;
         } else if let Some(target) = reference_made_by(op, method, bootstraps)? {
             // Its operands are not known yet, so a reference is refused where it is made.
-            let is_harmless = |it: &Hazard| matches!(it, Hazard::Sized | Hazard::IfFile);
+            let is_harmless =
+                |it: &Hazard| matches!(it, Hazard::Sized | Hazard::Digits | Hazard::IfFile);
             if classify(&target).is_some_and(|hazard| !is_harmless(&hazard)) {
                 check_call(method, position, &target, Hazard::Always)?;
             }
+            chance::probe_reference(method, position, &target)?;
         }
     }
     if burns_fuel && method.id.name != "<clinit>" { burn_fuel(method) } else { Ok(()) }
@@ -61,6 +65,7 @@ fn check_call(
             return Ok(());
         }
         Hazard::Sized => return allocate(method, position),
+        Hazard::Digits => return count_digits(method, position, callee),
         Hazard::Reads => "reads",
         Hazard::Reflects => "reflects",
         Hazard::IfFile => "refuseFile",
@@ -70,11 +75,27 @@ fn check_call(
         method.code.ops()[position].opcode() != INVOKESTATIC && callee.name != "<init>";
     let parameters = descriptor::split(&callee.descriptor).0;
     let above = parameters.into_iter().skip(usize::from(!has_receiver));
+    let check = method.call(GUARD, check, &format!("({OBJECT}Ljava/lang/String;)V"))?;
+    beneath(method, position, above, [Op::Plain(DUP), name, check])
+}
+
+fn count_digits(method: &mut Method, position: usize, callee: &MemberRef) -> Result<()> {
+    let parameters = descriptor::split(&callee.descriptor).0;
+    let above = parameters.into_iter().skip_while(|it| *it != "I").skip(1);
+    let check = method.call(GUARD, "countDigits", "(I)V")?;
+    beneath(method, position, above, [Op::Plain(DUP), check])
+}
+
+/// Runs `ops` before a call, while its operands of the types `above` are off the stack.
+fn beneath<'a>(
+    method: &mut Method,
+    position: usize,
+    above: impl Iterator<Item = &'a str>,
+    ops: impl IntoIterator<Item = Op>,
+) -> Result<()> {
     let kinds: Vec<Kind> = above.map(Kind::of).collect();
     let spill = Spill::new(&kinds, method.edits.fresh_locals(spill::slots(&kinds))?);
-    let check = method.call(GUARD, check, &format!("({OBJECT}Ljava/lang/String;)V"))?;
-    let ops = spill.store().chain([Op::Plain(DUP), name, check]).chain(spill.restore());
-    method.edits.before(position, ops);
+    method.edits.before(position, spill.store().chain(ops).chain(spill.restore()));
     Ok(())
 }
 

@@ -14,6 +14,8 @@ pub(super) enum Hazard {
     IfFile,
     /// Its cost grows with its last operand, an `int`.
     Sized,
+    /// Its first `int` is a number of digits, with whose square its cost grows.
+    Digits,
 }
 
 /// No member of a class whose name starts so is called.
@@ -100,13 +102,20 @@ pub(super) fn classify(method: &MemberRef) -> Option<Hazard> {
         "java.lang.reflect.Method" | "java.lang.reflect.Constructor" | "java.lang.Class" => {
             is_among("invoke newInstance").then_some(Hazard::Reflects)
         }
+        "java.math.BigDecimal" | "java.math.BigInteger" | "java.math.MathContext" => {
+            let is_costly = is_among(
+                "pow shiftLeft shiftRight setBit clearBit flipBit setScale movePointLeft \
+                 movePointRight scaleByPowerOfTen divide valueOf probablePrime",
+            ) || is_new
+                && (owner.ends_with("Context") || first == "Ljava/math/BigInteger;");
+            (is_costly && parameters.contains(&"I")).then_some(Hazard::Digits)
+        }
         _ => {
             let is_container = owner.starts_with("java.util.") && !owner.ends_with("Random")
                 || owner.starts_with("java.io.")
                 || owner.starts_with("java.lang.StringBu");
             let is_sized = (is_new && is_container && parameters.len() == 1)
-                || is_among("copyOf repeat allocate allocateDirect ensureCapacity setLength")
-                || (owner.starts_with("java.math.") && is_among("pow shiftLeft setBit setScale"));
+                || is_among("copyOf repeat allocate allocateDirect ensureCapacity setLength");
             (is_sized && parameters.last() == Some(&"I")).then_some(Hazard::Sized)
         }
     }

@@ -4,6 +4,7 @@
 mod ambient;
 mod ambient_sources;
 mod calls;
+mod chance;
 mod coverage;
 mod exits;
 mod faults;

@@ -11,6 +11,7 @@ use mendel_java::types::{Bindings, OBJECT, Type};
 use mendel_java::value_ops::package_of;
 
 use super::generics::{self, classes_in};
+use super::helpers::Helper;
 use super::model::{Call, CallId, Catalogue, Shape, TypeId, TypeInfo};
 use crate::number::Scalar;
 
@@ -41,13 +42,18 @@ pub(super) struct Builder<'a> {
 }
 
 /// Also returns the classes that `api` lacks. With those added, a second build finds more.
-pub(crate) fn build(api: &Api, subject: &[String], release: u32) -> (Catalogue, BTreeSet<String>) {
+pub(crate) fn build(
+    api: &Api,
+    subject: &[String],
+    helpers: &[Helper],
+    release: u32,
+) -> (Catalogue, BTreeSet<String>) {
     let mut builder = Builder {
         api,
         subject,
         package: subject.first().map_or("", |name| package_of(name)),
         has_lambdas: release >= 8,
-        catalogue: Catalogue::default(),
+        catalogue: Catalogue { helpers: helpers.into(), ..Catalogue::default() },
         type_ids: HashMap::new(),
         call_ids: HashMap::new(),
         pending: VecDeque::new(),
@@ -97,9 +103,23 @@ impl Builder<'_> {
             if is_offered && (is_own || operation.owner != OBJECT) {
                 let receiver = operation.has_receiver().then_some(&own);
                 let call = self.call(&operation, receiver, Bindings::new(), [1, 1]);
-                self.catalogue.offered.extend(call);
+                self.add_offer(call);
             }
         }
+        let serial = self.catalogue.helpers.iter().find(|it| it.stub.is_none());
+        if let Some(round_trip) =
+            serial.and_then(|it| self.api.method(&it.name, "roundTrip", &[OBJECT]))
+            && self.api.extends(class, "java.io.Serializable")
+        {
+            let call = self.call(&round_trip, None, Bindings::from([("T".into(), own)]), [1, 1]);
+            self.add_offer(call);
+        }
+    }
+
+    fn add_offer(&mut self, call: Option<CallId>) {
+        let Some(call) = call else { return };
+        self.catalogue.calls[usize::from(call.0)].is_offered = true;
+        self.catalogue.offered.push(call);
     }
 
     pub fn info(&mut self, id: TypeId) -> &mut TypeInfo {
@@ -121,7 +141,14 @@ impl Builder<'_> {
         };
         let id = TypeId(self.catalogue.types.len() as u16);
         let (makers, methods, observers) = Default::default();
-        self.catalogue.types.push(TypeInfo { of: of.clone(), shape, makers, methods, observers });
+        self.catalogue.types.push(TypeInfo {
+            of: of.clone(),
+            shape,
+            makers,
+            natural_makers: 0,
+            methods,
+            observers,
+        });
         self.type_ids.insert(of.clone(), id);
         id
     }
@@ -206,13 +233,31 @@ impl Builder<'_> {
             };
             let members = self.api.members(receiver.map_or(&operation.owner, Type::name));
             let is_overloaded = members.iter().filter(is_rival).count() > 1;
+            let is_internal = self.is_internal(operation);
+            let oddness = 6 * usize::from(operation.is_deprecated) + 8 * usize::from(is_internal);
+            let unknown = operation.throws.iter().filter(|it| self.api.any_class(it).is_none());
+            self.unknown.extend(unknown.cloned());
             let operation = Arc::clone(operation);
-            self.catalogue.calls.push(Call { operation, operands, result, is_overloaded });
+            self.catalogue.calls.push(Call {
+                operation,
+                operands,
+                result,
+                is_overloaded,
+                is_offered: false,
+                is_internal,
+                oddness,
+            });
         }
         Some(id)
     }
 
-    /// A test that changes a static setting would change the tests that run after it.
+    /// Whether a public class keeps the member from its users.
+    pub fn is_internal(&self, operation: &Operation) -> bool {
+        operation.access & access::PUBLIC == 0 && self.api.can_name(&operation.owner, "-")
+    }
+
+    /// A test that changes a static setting would change the tests that run after it, and one that
+    /// writes an internal field would make states that the class itself never has.
     fn is_unfit(&self, operation: &Operation) -> bool {
         let nesting = self.api.any_class(&operation.owner).and_then(|it| it.declared.nested_access);
         let needs_outer = nesting.is_some_and(|flags| flags & access::STATIC == 0);
@@ -229,6 +274,7 @@ impl Builder<'_> {
                 && operation.result.is_void();
         (operation.kind == Kind::Constructor && needs_outer)
             || (operation.is_static() && is_setter)
+            || (operation.kind == Kind::Write && self.is_internal(operation))
             || stores_argument
             || operation.name == "finalize"
     }

@@ -2,6 +2,7 @@
 //! whatever is listed here must be harmless with any argument.
 
 /// A class, and its constructors, factories or constants as `name(parameter,parameter)`.
+/// A star stands for all constants of an enum.
 const MAKERS: &str = "
 java.lang.Object <init>()
 java.lang.StringBuilder <init>() <init>(java.lang.String)
@@ -17,9 +18,19 @@ java.io.ByteArrayInputStream <init>(byte[])
 java.io.ByteArrayOutputStream <init>()
 java.io.DataInputStream <init>(java.io.InputStream)
 java.io.DataOutputStream <init>(java.io.OutputStream)
+java.io.ObjectOutputStream <init>(java.io.OutputStream)
+java.io.BufferedInputStream <init>(java.io.InputStream)
+java.io.PushbackReader <init>(java.io.Reader)
 java.io.File <init>(java.lang.String)
 java.nio.file.Paths get(java.lang.String,java.lang.String[])
 java.nio.ByteBuffer wrap(byte[])
+java.nio.ShortBuffer wrap(short[])
+java.nio.IntBuffer wrap(int[])
+java.nio.LongBuffer wrap(long[])
+java.nio.DoubleBuffer wrap(double[])
+java.nio.channels.Channels newChannel(java.io.InputStream) newChannel(java.io.OutputStream)
+java.nio.charset.Charset newEncoder() newDecoder()
+java.nio.charset.CodingErrorAction REPORT REPLACE
 java.nio.CharBuffer wrap(char[])
 java.nio.ByteOrder BIG_ENDIAN LITTLE_ENDIAN
 java.nio.charset.StandardCharsets UTF_8 US_ASCII ISO_8859_1 UTF_16
@@ -29,7 +40,24 @@ java.math.MathContext DECIMAL32
 java.net.URI create(java.lang.String)
 java.text.ParsePosition <init>(int)
 java.text.FieldPosition <init>(int)
-java.time.Duration ofMillis(long) ofDays(long)
+java.text.SimpleDateFormat <init>(java.lang.String,java.util.Locale)
+java.text.NumberFormat getInstance(java.util.Locale)
+java.sql.Timestamp <init>(long)
+java.sql.Date <init>(long)
+java.time.Duration ofMillis(long) ofDays(long) ofSeconds(long,long)
+java.time.Period of(int,int,int)
+java.time.Year of(int)
+java.time.YearMonth of(int,int)
+java.time.MonthDay of(int,int)
+java.time.DayOfWeek *
+java.time.Month *
+java.time.chrono.IsoEra *
+java.time.chrono.IsoChronology INSTANCE
+java.time.temporal.ChronoField *
+java.time.temporal.ChronoUnit *
+java.time.temporal.IsoFields QUARTER_OF_YEAR WEEK_BASED_YEAR WEEK_OF_WEEK_BASED_YEAR QUARTER_YEARS
+java.time.temporal.TemporalQueries chronology() precision() zone() localDate()
+java.time.format.DateTimeFormatter ISO_LOCAL_DATE ISO_DATE_TIME ofPattern(java.lang.String,java.util.Locale)
 java.time.Instant ofEpochMilli(long)
 java.time.LocalDate of(int,int,int) ofEpochDay(long)
 java.time.LocalTime of(int,int)
@@ -41,15 +69,22 @@ java.time.Clock fixed(java.time.Instant,java.time.ZoneId)
 java.util.Arrays asList(java.lang.Object[])
 java.util.ArrayList <init>() <init>(java.util.Collection)
 java.util.LinkedList <init>(java.util.Collection)
+java.util.ArrayDeque <init>(java.util.Collection)
+java.util.Stack <init>()
 java.util.LinkedHashSet <init>(java.util.Collection)
 java.util.TreeSet <init>(java.util.Collection)
 java.util.LinkedHashMap <init>()
 java.util.TreeMap <init>()
+java.util.concurrent.ConcurrentHashMap <init>()
 java.util.Properties <init>()
+java.util.Currency getInstance(java.util.Locale)
 java.util.Collections singletonMap(java.lang.Object,java.lang.Object) reverseOrder() enumeration(java.util.Collection)
 java.util.AbstractMap$SimpleEntry <init>(java.lang.Object,java.lang.Object)
 java.util.List iterator() listIterator()
 java.util.Collection stream()
+java.util.Comparator naturalOrder()
+java.util.stream.IntStream of(int[])
+java.util.Scanner <init>(java.lang.String)
 java.util.Optional empty() of(java.lang.Object)
 java.util.BitSet valueOf(long[])
 java.util.Date <init>(long)
@@ -58,7 +93,10 @@ java.util.TimeZone getTimeZone(java.lang.String)
 java.util.Locale US GERMANY ROOT
 java.util.Random <init>(long)
 java.util.UUID <init>(long,long)
-java.util.regex.Pattern compile(java.lang.String)
+java.util.regex.Pattern compile(java.lang.String) matcher(java.lang.CharSequence)
+java.util.concurrent.atomic.AtomicBoolean <init>(boolean)
+java.util.concurrent.atomic.AtomicReference <init>(java.lang.Object)
+java.util.concurrent.CompletableFuture completedFuture(java.lang.Object)
 java.util.concurrent.atomic.AtomicInteger <init>(int)
 java.util.concurrent.atomic.AtomicLong <init>(long)
 ";
@@ -93,6 +131,10 @@ java.io.Writer write flush close
 java.io.OutputStream write flush close
 java.io.ByteArrayOutputStream toByteArray
 java.nio.Buffer remaining
+java.lang.CharSequence length
+java.lang.Number doubleValue
+java.lang.Runnable run
+java.util.BitSet cardinality
 ";
 
 fn rows(table: &'static str) -> impl Iterator<Item = (&'static str, &'static str)> {

@@ -18,6 +18,8 @@ const DEEPEST: usize = 4;
 const MOST_SUBTYPES: usize = 8;
 const MOST_MAKERS: usize = 24;
 const MOST_CONSTANTS: usize = 64;
+/// The oddness of a maker that has more natural rivals.
+const DETOUR: usize = 14;
 
 /// What stands for an `Object`, a `Number` or a `Comparable`.
 const SIMPLE: [&str; 10] = [
@@ -76,9 +78,31 @@ impl Builder<'_> {
         let catalogue = &self.catalogue;
         let is_object =
             |of: &&TypeId| !catalogue[**of].of.is_plain() && catalogue[**of].of.element().is_none();
-        makers.sort_by_key(|&call| catalogue[call].operands.iter().filter(is_object).count());
+        let distance = |call: CallId| self.distance(&catalogue[call].operation, wanted.name());
+        let nearest = makers.iter().map(|&call| distance(call)).min();
+        let is_detour = |call: CallId| Some(distance(call)) != nearest;
+        makers.sort_by_key(|&call| {
+            (is_detour(call), catalogue[call].operands.iter().filter(is_object).count())
+        });
+        let natural = makers.partition_point(|&call| !is_detour(call));
+        for call in &makers[natural..] {
+            let call = &mut self.catalogue.calls[usize::from(call.0)];
+            call.oddness = call.oddness.max(if call.is_offered { 0 } else { DETOUR });
+        }
         let info = self.info(id);
-        (info.makers, info.shape) = (makers, shape.unwrap_or(Shape::Object));
+        (info.makers, info.natural_makers) = (makers, natural);
+        info.shape = shape.unwrap_or(Shape::Object);
+    }
+
+    /// Ranks a maker: the class's own or its builder's, a subtype's, a stub's, and anybody else's.
+    fn distance(&self, maker: &Operation, class: &str) -> u8 {
+        let owner = &maker.owner;
+        match self.api.extends(owner, class) {
+            _ if is_of_jdk(owner) || owner.starts_with(class) || self.is_subject(owner) => 0,
+            true if self.catalogue.is_helper(owner) => 2,
+            true => 1,
+            false => 3,
+        }
     }
 
     fn class_shape(&mut self, wanted: &Type) -> Option<Shape> {
@@ -140,18 +164,25 @@ impl Builder<'_> {
             for (class, member, parameters) in jdk::makers() {
                 let declared = api.any_class(class).map_or(&[][..], |it| api.declared_in(it));
                 let is_it = |it: &&Arc<Operation>| {
-                    it.name == member && it.erased_parameters() == parameters
+                    let is_constant =
+                        member == "*" && it.kind == Kind::Read && it.access & access::ENUM != 0;
+                    is_constant || (it.name == member && it.erased_parameters() == parameters)
                 };
-                found.extend(declared.iter().find(is_it).cloned().filter(gives_it));
+                found.extend(declared.iter().filter(is_it).filter(|it| gives_it(it)).cloned());
             }
         }
+        let is_helper = |class: &str| self.catalogue.is_helper(class);
         let heirs = api.classes().filter(|it| it.name != name && api.extends(&it.name, name));
+        let (stubs, heirs): (Vec<_>, Vec<_>) = heirs.partition(|it| is_helper(&it.name));
         let mut heirs = Vec::from_iter(
-            heirs.map(|it| it.name.as_str()).filter(|it| api.can_name(it, self.package)),
+            heirs.iter().map(|it| it.name.as_str()).filter(|it| api.can_name(it, self.package)),
         );
         heirs.sort_by_cached_key(|heir| self.remoteness(heir));
-        heirs.truncate(if found.is_empty() { MOST_SUBTYPES } else { 1 });
-        heirs.retain(|heir| found.is_empty() || self.is_subject(heir));
+        // Where the JDK has its own, a few of the project's are enough.
+        heirs.truncate(if found.is_empty() { MOST_SUBTYPES } else { 3 });
+        let is_near =
+            |heir: &str| package_of(heir) == self.package && !name.starts_with("java.lang.");
+        heirs.retain(|heir| found.is_empty() || self.is_subject(heir) || is_near(heir));
         let mut by_class = Vec::new();
         for class in [name].into_iter().chain(heirs.iter().copied()) {
             let declared = api.any_class(class).map_or(&[][..], |it| api.declared_in(it)).iter();
@@ -168,8 +199,11 @@ impl Builder<'_> {
             makers.sort_by_key(|it| {
                 (it.is_deprecated, it.kind != Kind::Constructor, it.parameters.len())
             });
+            makers.retain(|it| !found.contains(it));
             by_class.push(makers);
         }
+        let of_stubs = stubs.iter().flat_map(|stub| api.declared_in(stub));
+        by_class.push(of_stubs.filter(|it| it.kind == Kind::Constructor).cloned().collect());
         // Factories elsewhere, and builders.
         let homes = [name].into_iter().chain(heirs).filter(|it| found.is_empty() && !is_of_jdk(it));
         let others = homes.flat_map(|it| api.producers_of(it));
@@ -177,6 +211,7 @@ impl Builder<'_> {
             others
                 .filter(|it| {
                     !api.extends(&it.owner, name)
+                        && !is_helper(&it.owner)
                         && it.kind != Kind::Constructor
                         && api.can_use(it, self.package)
                 })

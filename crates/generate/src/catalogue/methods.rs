@@ -6,11 +6,13 @@ use mendel_java::sequence::{Kind, Operation};
 use mendel_java::types::{Bindings, OBJECT, Type};
 
 use super::builder::Builder;
+use super::helpers::COUNTER;
 use super::jdk::{self, is_of_jdk};
-use super::model::{Shape, TypeId};
+use super::model::{Call, CallId, Shape, TypeId};
 
 const DEEPEST: usize = 2;
 const MOST_METHODS: usize = 40;
+const FEWEST_OBSERVERS: usize = 3;
 const MOST_OBSERVERS: usize = 16;
 
 impl Builder<'_> {
@@ -26,6 +28,17 @@ impl Builder<'_> {
         }
         let mut members = self.api.members(of.name());
         members.retain(|it| it.has_receiver() && self.is_callable_on(it, of.name()));
+        let is_stub = self.catalogue.is_helper(of.name());
+        // A test sets a stub's results and reads its counters. It inherits little that matters.
+        members.retain(|it| match it.kind {
+            _ if !is_stub => true,
+            _ if it.owner != of.name() => {
+                self.subject.contains(&it.owner) || !is_of_jdk(&it.owner) && it.result.is_void()
+            }
+            Kind::Read => it.name.ends_with(COUNTER),
+            Kind::Write => !it.name.ends_with(COUNTER),
+            _ => false,
+        });
         // What may change the object comes first, since only so many are taken.
         let changes = |it: &Operation| {
             it.result.is_void() || it.result.name() == of.name() || it.name.starts_with("add")
@@ -41,6 +54,7 @@ impl Builder<'_> {
                 || operation.name.starts_with("put")
                 || operation.name == "setProperty";
             let acts = match (is_subject || may_be_subject, is_of_jdk(of.name())) {
+                _ if is_stub => is_action,
                 (true, _) => operation.kind != Kind::Read && depth <= DEEPEST + 1,
                 (false, true) => {
                     is_setup && matches!(&*operation.name, "add" | "put" | "setProperty")
@@ -58,6 +72,18 @@ impl Builder<'_> {
                     call.filter(|&call| observes && self.can_assert(self.catalogue[call].result)),
                 );
             }
+        }
+        // Where nothing is meant for looking, whatever answers without being given anything will do.
+        if is_subject && observers.len() < FEWEST_OBSERVERS {
+            let answers = |call: &&CallId| {
+                let Call { operation, result, .. } = &self.catalogue[**call];
+                operation.parameters.is_empty()
+                    && self.can_assert(*result)
+                    && operation.name != "hashCode"
+            };
+            let others =
+                Vec::from_iter(methods.iter().filter(answers).filter(|it| !observers.contains(it)));
+            observers.extend(others.into_iter().take(FEWEST_OBSERVERS));
         }
         let info = self.info(id);
         (info.methods, info.observers) = (methods, observers);
@@ -88,7 +114,7 @@ impl Builder<'_> {
         operation.parameters.is_empty()
             && !operation.result.is_void()
             && !operation.is_deprecated
-            && (operation.access & access::PUBLIC != 0 || !self.api.can_name(&operation.owner, "-"))
+            && !self.is_internal(operation)
             && (operation.kind == Kind::Read
                 || is_pure
                 || ["get", "is", "has", "to"].iter().any(has_prefix) && !name.contains("And")

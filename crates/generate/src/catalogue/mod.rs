@@ -2,11 +2,14 @@
 
 mod builder;
 mod generics;
+mod helpers;
 mod jdk;
 mod makers;
 mod methods;
 mod model;
 
 pub(crate) use builder::build;
+pub(crate) use helpers::plan as plan_helpers;
+pub use helpers::{Helper, Member, Stub};
 pub(crate) use jdk::classes as jdk_classes;
 pub use model::{Call, CallId, Catalogue, Shape, TypeId, TypeInfo};

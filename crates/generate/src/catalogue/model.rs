@@ -7,7 +7,12 @@ use mendel_bytecode::MemberRef;
 use mendel_java::sequence::Operation;
 use mendel_java::types::Type;
 
+use super::helpers::Helper;
 use crate::number::Scalar;
+use crate::sequence::Sequence;
+
+/// What a test costs more if its last call goes to the class under test only through another.
+const INDIRECT: usize = 30;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, PartialOrd, Ord)]
 pub struct TypeId(pub u16);
@@ -21,6 +26,7 @@ pub struct Catalogue {
     pub calls: Vec<Call>,
     /// The calls that the class under test offers.
     pub offered: Vec<CallId>,
+    pub helpers: Vec<Helper>,
     /// Whether a variable of one type can stand for another, row by row.
     pub(super) fits: Vec<bool>,
 }
@@ -29,8 +35,10 @@ pub struct Catalogue {
 pub struct TypeInfo {
     pub of: Type,
     pub shape: Shape,
-    /// Calls that give one, those with the fewest operands that are objects first.
+    /// Calls that give one: the natural ones, and then the detours. Within both, those with the
+    /// fewest operands that are objects come first.
     pub makers: Vec<CallId>,
+    pub natural_makers: usize,
     /// Calls on one, which may change it or lead to other objects.
     pub methods: Vec<CallId>,
     /// Calls on one that take nothing, and give something that can be asserted.
@@ -64,6 +72,12 @@ pub struct Call {
     pub result: TypeId,
     /// Whether its arguments must have exactly their types for javac to choose it.
     pub is_overloaded: bool,
+    /// Whether the class under test offers it.
+    pub is_offered: bool,
+    /// Whether a public class keeps it from its users.
+    pub is_internal: bool,
+    /// How much it would puzzle the reader of a test, in the units of a sequence's size.
+    pub oddness: usize,
 }
 
 impl Catalogue {
@@ -77,6 +91,19 @@ impl Catalogue {
             .iter()
             .any(|it| operation.name.starts_with(it));
         operation.has_receiver() && operands[0] == *result && is_mutable && !derives
+    }
+
+    pub fn is_helper(&self, class: &str) -> bool {
+        self.helpers.iter().any(|it| it.name == class)
+    }
+
+    /// How hard the first `count` statements are to read.
+    pub fn cost(&self, sequence: &Sequence, count: usize) -> usize {
+        let calls = sequence.statements.iter().take(count).filter_map(|it| it.expr.call());
+        let is_indirect = calls.clone().next_back().is_some_and(|last| !self[last].is_offered);
+        sequence.size_of_first(count)
+            + calls.map(|call| self[call].oddness).sum::<usize>()
+            + INDIRECT * usize::from(is_indirect)
     }
 
     pub fn fits(&self, from: TypeId, to: TypeId) -> bool {

@@ -17,7 +17,7 @@ const DAY_MILLIS: i64 = 24 * 3600 * 1000;
 /// Another day and hour, time zone and locale. The zones lie on both sides of the date line.
 pub(super) const ELSEWHERE: [(i64, &str, &str); 2] = [
     (493 * DAY_MILLIS + 27_127_111, "Pacific/Kiritimati", "de-DE"),
-    (3_852 * DAY_MILLIS + 55_019_777, "Pacific/Pago_Pago", "en-US"),
+    (33_852 * DAY_MILLIS + 55_019_777, "Pacific/Pago_Pago", "en-US"),
 ];
 
 pub(super) struct Bench<'a, 'jvms> {

@@ -1,5 +1,5 @@
 //! Chooses what each test asserts: the results of its own calls, and the observers that show the
-//! most faults.
+//! most faults, or what the call has changed.
 
 use std::collections::BTreeSet;
 
@@ -7,13 +7,15 @@ use mendel_java::recording::Thrown;
 use mendel_java::value::Value;
 
 use super::bench::Bench;
+use super::effects::effects;
 use super::faults::{Symptom, Symptoms};
 use super::observe::{Observed, find_variation};
-use crate::catalogue::{Catalogue, Shape};
+use crate::catalogue::{CallId, Catalogue, Shape};
 use crate::error::Result;
 use crate::sequence::{Expr, Sequence};
 
 const MOST_OBSERVERS: usize = 4;
+const MOST_EFFECTS: usize = 2;
 const LONGEST_TEXT: usize = 200;
 const MOST_ITEMS: usize = 40;
 
@@ -36,6 +38,8 @@ struct Draft<'a> {
     symptoms: Vec<(usize, &'a Symptom)>,
     values: Vec<Value>,
     can_assert: Vec<bool>,
+    /// The observers whose results its call has changed.
+    effects: Vec<usize>,
     chosen: BTreeSet<usize>,
 }
 
@@ -52,6 +56,8 @@ pub(super) fn choose(
         Draft::new(test, symptoms, outcome.details.values, bench.catalogue)
     });
     let mut drafts = Vec::from_iter(drafts);
+    let effects = effects(bench, observed)?;
+    drafts.iter_mut().zip(effects).for_each(|(draft, effects)| draft.effects = effects);
     let mut extras = drafts.split_off(needed);
     let mut caught = BTreeSet::from_iter(drafts.iter().flat_map(Draft::caught));
     drafts.iter_mut().for_each(|draft| draft.add_observers(&mut caught));
@@ -64,6 +70,8 @@ pub(super) fn choose(
         draft.add_observers(&mut caught);
         drafts.extend((caught.len() > before).then_some(draft));
     }
+    let mut stated = BTreeSet::new();
+    drafts.iter_mut().for_each(|draft| draft.add_effects(&mut stated, bench.catalogue));
     settle(bench, &drafts)
 }
 
@@ -80,7 +88,7 @@ impl<'a> Draft<'a> {
                 let is_own = statement.expr.call().map_or(position > test.focus, |call| {
                     position >= test.focus
                         || !catalogue[call].is_of_jdk()
-                        || catalogue.offered.contains(&call)
+                        || catalogue[call].is_offered
                 });
                 is_own
                     && catalogue[statement.of].shape != Shape::Void
@@ -95,7 +103,7 @@ impl<'a> Draft<'a> {
             can_assert[position] && (position == test.focus || !is_used)
         };
         let chosen = (0..=test.focus).filter(is_free).collect();
-        Self { test, symptoms, values, can_assert, chosen }
+        Self { test, symptoms, values, can_assert, effects: Vec::new(), chosen }
     }
 
     fn shown_by(&self, position: usize) -> impl Iterator<Item = usize> {
@@ -122,8 +130,33 @@ impl<'a> Draft<'a> {
             caught.extend(self.shown_by(best));
             self.chosen.insert(best);
         }
-        // Whatever the faults say, a test states what its call has done.
-        if self.chosen.last().is_none_or(|&last| last < focus) {
+    }
+
+    /// Whatever the faults say, a test states what its call has done, and each effect of a method is
+    /// stated somewhere. `stated` has pairs of a call and an observer.
+    fn add_effects(&mut self, stated: &mut BTreeSet<[Option<CallId>; 2]>, catalogue: &Catalogue) {
+        let (focus, statements) = (self.test.focus, &self.test.sequence.statements);
+        let pair = |position: usize| [focus, position].map(|it| statements[it].expr.call());
+        stated
+            .extend(self.effects.iter().filter(|it| self.chosen.contains(it)).map(|&it| pair(it)));
+        let result = &catalogue[statements[focus].of];
+        let is_action = result.shape == Shape::Void
+            || statements[focus].expr.call().is_some_and(|it| catalogue.is_fluent(it));
+        if is_action && !self.effects.iter().any(|it| self.chosen.contains(it)) {
+            let effect = self.most_telling(|it| self.effects.contains(&it));
+            stated.extend(effect.map(pair));
+            self.chosen.extend(effect);
+        }
+        for _ in 0..MOST_EFFECTS {
+            let effect =
+                self.most_telling(|it| self.effects.contains(&it) && !stated.contains(&pair(it)));
+            stated.extend(effect.map(pair));
+            self.chosen.extend(effect);
+        }
+        // Of an object it can at least be said that it is there.
+        if self.chosen.last().is_none_or(|&last| last < focus)
+            && (is_action || result.of.is_primitive())
+        {
             self.chosen.extend(self.most_telling(|_| true));
         }
     }
@@ -155,7 +188,9 @@ fn is_plain(value: &Value, shape: &Shape) -> bool {
             let is_address =
                 |rest: &str| rest.chars().take_while(char::is_ascii_hexdigit).count() >= 5;
             let names_identity = text.split('@').skip(1).any(is_address) || text.contains("$Proxy");
-            text.len() <= LONGEST_TEXT && !names_identity
+            // The last digits of a computed fraction may differ between machines.
+            let is_long = |rest: &str| rest.chars().take_while(char::is_ascii_digit).count() >= 14;
+            text.len() <= LONGEST_TEXT && !names_identity && !text.split('.').skip(1).any(is_long)
         }
         Value::Array { items, .. } => {
             matches!(shape, Shape::Array(_))

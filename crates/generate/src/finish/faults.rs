@@ -129,7 +129,7 @@ pub(super) fn reinforcements(
                 .map(move |&reserve| (&reserves[reserve], fault))
         });
         let mut pairs = Vec::from_iter(pairs);
-        pairs.sort_by_cached_key(|it| it.0.sequence.size_of_first(it.0.focus + 1));
+        pairs.sort_by_cached_key(|it| bench.catalogue.cost(&it.0.sequence, it.0.focus + 1));
         let outcomes = bench.digest_under(pairs.iter().map(|it| (&it.0.sequence, it.1)))?;
         for ((reserve, fault), outcome) in pairs.into_iter().zip(outcomes) {
             let last = match symptom(reserve, &outcome).filter(|_| open.remove(&fault)) {

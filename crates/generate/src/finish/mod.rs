@@ -3,6 +3,7 @@
 mod bench;
 mod checks;
 mod confirm;
+mod effects;
 mod faults;
 mod observe;
 mod select;

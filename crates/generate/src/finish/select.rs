@@ -49,7 +49,7 @@ pub(super) fn covering(bench: &mut Bench, archive: &Archive) -> Result<Vec<Seque
         .iter()
         .flat_map(|it| merits(&it.1))
         .for_each(|merit| *holders.entry(merit).or_default() += 1);
-    tests.sort_by_key(|it| std::cmp::Reverse(it.0.size()));
+    tests.sort_by_key(|it| std::cmp::Reverse(catalogue.cost(&it.0, it.0.len())));
     tests.retain(|(_, outcome)| {
         let own = merits(outcome);
         let is_needed = own.iter().any(|merit| holders[merit] == 1);

@@ -6,7 +6,7 @@ use std::ops::Range;
 use crate::catalogue::{Catalogue, Shape};
 use crate::error::Result;
 use crate::number::{Number, Scalar};
-use crate::sequence::{Expr, Sequence, Statement};
+use crate::sequence::{Expr, Sequence};
 
 const BATCH: usize = 240;
 const MOST_ROUNDS: usize = 600;
@@ -14,8 +14,6 @@ const MOST_PASSES: usize = 3;
 
 enum Step {
     Remove(Range<usize>),
-    /// The users of this statement take its receiver instead.
-    Bypass(usize),
     /// Of the part with this index.
     Cut(usize, Range<usize>),
     Replace(usize, Expr),
@@ -87,12 +85,6 @@ fn ranges(length: usize) -> impl Iterator<Item = Range<usize>> {
 
 fn steps(sequence: &Sequence, catalogue: &Catalogue) -> Vec<Step> {
     let mut steps = Vec::from_iter(ranges(sequence.len()).map(Step::Remove));
-    let is_chained = |&position: &usize| {
-        let Statement { name, expr, .. } = &sequence.statements[position];
-        expr.call().is_some_and(|call| catalogue.is_fluent(call))
-            && sequence.statements.iter().any(|it| it.expr.uses(*name))
-    };
-    steps.extend((0..sequence.len()).filter(is_chained).map(Step::Bypass));
     let (mut index, mut copy) = (0, None);
     let mut add = |part: &Expr| {
         match part {
@@ -100,7 +92,12 @@ fn steps(sequence: &Sequence, catalogue: &Catalogue) -> Vec<Step> {
                 steps.extend(ranges(text.len()).map(|range| Step::Cut(index, range)));
                 let plain =
                     |&unit: &u16| if (32..127).contains(&unit) { unit } else { u16::from(b'a') };
-                let plain = Expr::Text(text.iter().map(plain).collect());
+                let is_slight = text.len() == 1 || text.iter().all(|&unit| unit <= 32);
+                let plain = Expr::Text(if is_slight {
+                    [u16::from(b'a')].into()
+                } else {
+                    text.iter().map(plain).collect()
+                });
                 steps.extend((plain != *part).then_some(Step::Replace(index, plain)));
             }
             Expr::Array(_, items) => {
@@ -108,7 +105,9 @@ fn steps(sequence: &Sequence, catalogue: &Catalogue) -> Vec<Step> {
             }
             Expr::Number(number) => {
                 steps.extend(
-                    plainer(*number).into_iter().map(|it| Step::Replace(index, Expr::Number(it))),
+                    plainer(*number, index)
+                        .into_iter()
+                        .map(|it| Step::Replace(index, Expr::Number(it))),
                 );
             }
             // A `null` that is not needed would mislead the reader.
@@ -122,6 +121,24 @@ fn steps(sequence: &Sequence, catalogue: &Catalogue) -> Vec<Step> {
                     steps.push(Step::Replace(index, Expr::Text([u16::from(b'a')].into())));
                 }
             }
+            // Nor should an object be wrapped in another for nothing.
+            Expr::Variable(name) => {
+                let made = sequence.position_of(*name).map(|it| &sequence.statements[it].expr);
+                let place = copy.get_or_insert_with(|| sequence.clone()).part_mut(
+                    catalogue,
+                    index,
+                    &|_| true,
+                );
+                let fits = |inner: &&Expr| {
+                    let Expr::Variable(inner) = inner else { return false };
+                    let given = sequence.position_of(*inner).map(|it| sequence.statements[it].of);
+                    given
+                        .zip(place.as_ref())
+                        .is_some_and(|(given, place)| catalogue.fits(given, place.1))
+                };
+                let inner = made.iter().flat_map(|it| it.operands()).find(fits);
+                steps.extend(inner.map(|inner| Step::Replace(index, inner.clone())));
+            }
             _ => {}
         }
         index += 1;
@@ -130,16 +147,18 @@ fn steps(sequence: &Sequence, catalogue: &Catalogue) -> Vec<Step> {
     steps
 }
 
-/// Small values stay as they are: zeros and ones everywhere would hide wrong arithmetic.
-fn plainer(number: Number) -> Vec<Number> {
+/// Values become small, positive and different from each other. An edge case that stays is then
+/// one that matters, and no zeros hide wrong arithmetic.
+fn plainer(number: Number, index: usize) -> Vec<Number> {
     let (kind, value) = (number.kind, number.as_fraction());
+    let ordinary = [2.0, 3.0, 5.0, 7.0][index % 4];
     let ugliness = |it: f64| if it.is_finite() { it.abs().to_string().len().min(30) } else { 9 };
     if kind == Scalar::Char {
         return Vec::from_iter(
             (!(32.0..127.0).contains(&value)).then(|| Number::whole(kind, b'a'.into())),
         );
     }
-    if ugliness(value) <= 3 {
+    if kind == Scalar::Boolean || (value > 0.0 && ugliness(value) <= 2) {
         return Vec::new();
     }
     let rounded = (0..7).filter_map(|digits| format!("{value:.digits$e}").parse().ok());
@@ -150,9 +169,9 @@ fn plainer(number: Number) -> Vec<Number> {
         .chain(rounded);
     let digits =
         |it: Number| format!("{:e}", it.as_fraction().abs()).len() + ugliness(it.as_fraction());
-    let mut values = Vec::from_iter(
-        values.map(|it| Number::fraction(kind, it)).filter(|&it| digits(it) < digits(number)),
-    );
+    let values =
+        values.map(|it| Number::fraction(kind, it)).filter(|&it| digits(it) < digits(number));
+    let mut values = Vec::from_iter([Number::fraction(kind, ordinary)].into_iter().chain(values));
     values.dedup();
     values
 }
@@ -163,12 +182,6 @@ fn applied(sequence: &Sequence, step: &Step, catalogue: &Catalogue) -> Sequence 
         Step::Remove(range) => {
             for position in range.clone().rev() {
                 copy.remove(position, catalogue);
-            }
-        }
-        Step::Bypass(position) => {
-            let Statement { name, expr, .. } = &sequence.statements[*position];
-            if let Some(&Expr::Variable(receiver)) = expr.operands().first() {
-                copy.rename(*position, *name, receiver);
             }
         }
         Step::Cut(index, range) => match copy.part_mut(catalogue, *index, &|_| true) {

@@ -26,8 +26,15 @@ pub(super) fn find(bench: &mut Bench, archive: &Archive) -> Result<Vec<Suspicion
 
 fn crashes(bench: &mut Bench, archive: &Archive) -> Result<Vec<Suspicion>> {
     let (subject, catalogue) = (bench.subject, bench.catalogue);
-    let crashes =
-        archive.crashes.iter().filter(|it| catalogue.offered.contains(&it.0.0)).take(MOST_CRASHES);
+    // A stub may break the contract of its interface, and an internal member trusts its callers.
+    let is_unfair = |part: &Expr| {
+        part.call().is_some_and(|it| {
+            catalogue[it].is_internal
+                || catalogue.is_helper(catalogue[catalogue[it].result].of.name())
+        })
+    };
+    let crashes = archive.crashes.iter().filter(|it| catalogue[it.0.0].is_offered);
+    let crashes = crashes.filter(|it| it.1.count(is_unfair) == 0).take(MOST_CRASHES);
     let (keys, mut sequences): (Vec<_>, Vec<_>) =
         crashes.map(|(key, sequence)| (key, sequence.clone())).unzip();
     shrink(&mut sequences, catalogue, |candidates| {
@@ -59,25 +66,30 @@ fn crashes(bench: &mut Bench, archive: &Archive) -> Result<Vec<Suspicion>> {
             }
             _ => *part == Expr::Null,
         };
-        let is_on_null =
-            sequence.count(is_null) > 0 && thrown.is_a("java.lang.NullPointerException");
+        let is_on_null = sequence.count(is_null) > 0
+            && (thrown.is_a("java.lang.NullPointerException")
+                || thrown.is_a("java.lang.AssertionError"));
         let kind = if is_on_null { SuspicionKind::CrashOnNull } else { SuspicionKind::Crash };
         if let Some(frame) = frame {
             let what = format!("throws {}", simple_name(thrown.class_name()));
             let code = write::statements(bench.site, subject, sequence);
-            found.push(Suspicion {
-                kind,
-                method: catalogue[*call].member(),
-                what,
-                line: frame.line,
-                code,
-            });
+            let earlier = sequence.statements.iter().rev().skip(1).filter_map(|it| it.expr.call());
+            let cause =
+                Vec::from_iter(earlier.filter(|&it| catalogue[it].operation.has_receiver()));
+            found.push((
+                cause,
+                Suspicion { kind, method: catalogue[*call].member(), what, line: frame.line, code },
+            ));
         }
     }
-    found.sort_by_key(|it| (it.kind, it.code.len()));
-    let mut places = BTreeSet::new();
-    found.retain(|it| it.line.is_none() || places.insert((it.line, it.what.clone())));
-    Ok(found)
+    found.sort_by_key(|(_, it)| (it.kind, it.code.len()));
+    // One state that breaks many methods, such as being closed, is one finding.
+    let (mut places, mut causes) = (BTreeSet::new(), BTreeSet::new());
+    found.retain(|(cause, it)| {
+        (it.line.is_none() || places.insert((it.line, it.what.clone())))
+            && (cause.is_empty() || causes.insert((cause.clone(), it.kind, it.what.clone())))
+    });
+    Ok(found.into_iter().map(|it| it.1).collect())
 }
 
 /// Makes some objects twice in the same way, and asks what the contract answers for.

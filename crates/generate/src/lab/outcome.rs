@@ -39,8 +39,9 @@ pub(crate) struct Outcome {
     /// How many statements returned.
     pub completed: usize,
     pub fuel: u32,
-    /// The first statement that drew on a random source without a seed.
+    /// The first statement that drew on a random source without a seed, or asked about the machine.
     pub first_random: Option<usize>,
+    pub reads_clock: bool,
     /// Whether it took a path that its JVM had not seen.
     pub is_novel: bool,
     /// Only those that came under their bars.

@@ -108,6 +108,7 @@ impl<'a> Reader<'a> {
         let [code, completed] = self.array()?;
         let fuel = i32::from_be_bytes(self.array()?).max(0) as u32;
         let first_random = usize::try_from(i8::from_be_bytes(self.array()?)).ok();
+        let reads_clock = self.array()? != [0];
         let name = String::from_utf8_lossy(self.counted(1)?).into_owned();
         let ending = match code {
             0 => Ending::Returned,
@@ -122,6 +123,7 @@ impl<'a> Reader<'a> {
             completed: completed.into(),
             fuel,
             first_random,
+            reads_clock,
             ..Outcome::default()
         };
         while let Ok(goal) = usize::try_from(i32::from_be_bytes(self.array()?)) {

@@ -13,6 +13,8 @@ const MOST_VARIETY: usize = 6_000;
 /// A sequence that needs more is too slow to be changed again and again.
 const MOST_FUEL_FOR_VARIETY: u32 = 20_000;
 const FUEL_PER_SIZE: u32 = 400;
+/// What a test costs more if it reads a clock or a random source, since less can be asserted then.
+const UNSTEADY: usize = 60;
 /// The distance of a sequence that reached a goal but is no test, since it then crashed.
 const ALMOST: f32 = 1e-20;
 
@@ -62,6 +64,11 @@ pub struct Archive {
 }
 
 impl Standing {
+    /// A sequence that reached the goal, but then crashed.
+    pub fn almost(&self) -> Option<&Arc<Sample>> {
+        self.closest.first().filter(|it| it.distance == ALMOST).map(|it| &it.sample)
+    }
+
     fn bar(&self) -> f32 {
         match &self.best {
             Some(best) if best.throws => f32::MIN_POSITIVE,
@@ -85,11 +92,12 @@ impl Archive {
         let crashed = outcome.crashed(sequence, catalogue);
         let threw = matches!(outcome.ending, Ending::Threw { .. });
         let completed = outcome.completed.min(sequence.len());
-        self.record_failure(sequence, &outcome, crashed);
+        self.record_failure(sequence, &outcome, catalogue);
         // Whatever ended the sequence, the statements before that are a test of their own.
         let mut prefixes: Vec<Option<Arc<Sample>>> = vec![None; sequence.len() + 1];
-        let effort = (outcome.fuel / FUEL_PER_SIZE) as usize;
-        let cost = |count: usize| sequence.size_of_first(count) + effort;
+        let is_unsteady = outcome.reads_clock || outcome.first_random.is_some();
+        let effort = (outcome.fuel / FUEL_PER_SIZE) as usize + UNSTEADY * usize::from(is_unsteady);
+        let cost = |count: usize| catalogue.cost(sequence, count) + effort;
         let mut prefix = |count: usize| {
             let sample = || Sample {
                 sequence: sequence.first(count),
@@ -161,13 +169,14 @@ impl Archive {
         }
     }
 
-    fn record_failure(&mut self, sequence: &Sequence, outcome: &Outcome, crashed: bool) {
+    fn record_failure(&mut self, sequence: &Sequence, outcome: &Outcome, catalogue: &Catalogue) {
+        let crashed = outcome.crashed(sequence, catalogue);
         let call = sequence.statements.get(outcome.completed).and_then(|it| it.expr.call());
         match (&outcome.ending, call) {
             (Ending::Refused(method), _) => *self.refused.entry(method.clone()).or_default() += 1,
             (Ending::Threw { class, is_on_purpose }, Some(call)) if crashed || *is_on_purpose => {
                 let rank = |it: &Sequence, count| {
-                    (crashed && it.count(|part| *part == Expr::Null) > 0, it.size_of_first(count))
+                    (crashed && it.count(|part| *part == Expr::Null) > 0, catalogue.cost(it, count))
                 };
                 let (key, count) = ((call, class.clone()), outcome.completed + 1);
                 let kept = if crashed { &mut self.crashes } else { &mut self.rejections };

@@ -33,6 +33,7 @@ impl Editor<'_> {
             65..70 => self.repeat(position),
             70..75 => self.replace_call(position),
             75..79 => other.is_some_and(|other| self.cross(other, throws)),
+            79..82 => other.is_some_and(|other| self.borrow_text(other)),
             _ => false,
         };
         if !has_changed {
@@ -88,6 +89,21 @@ impl Editor<'_> {
             *part = new;
         }
         true
+    }
+
+    /// An input that got far by one way into the class may get as far by another.
+    fn borrow_text(&mut self, other: &Sample) -> bool {
+        let is_text = |part: &Expr| matches!(part, Expr::Text(_));
+        let mut theirs = Vec::new();
+        for statement in &other.sequence.statements {
+            statement.expr.visit(&mut |part| theirs.extend(is_text(part).then_some(part)));
+        }
+        let index = self.random.usize(..self.sequence.count(is_text).max(1));
+        let place = self.sequence.part_mut(self.catalogue, index, &is_text);
+        place
+            .zip(pick(self.random, &theirs))
+            .map(|((place, _), &new)| *place = new.clone())
+            .is_some()
     }
 
     fn change_items(&mut self, items: &mut Vec<Expr>, shape: &Shape) {

@@ -14,10 +14,11 @@ use super::fallback::Fallback;
 use super::growth::Editor;
 use super::pick;
 use super::seeds::Seeds;
+use super::stock::Stock;
 use crate::catalogue::CallId;
 use crate::error::Result;
 use crate::lab::{Ending, Hint, Invokers, Orders, Outcome, Trial};
-use crate::sequence::Sequence;
+use crate::sequence::{Expr, Sequence};
 use crate::subject::Subject;
 
 const BATCH: usize = 200;
@@ -25,6 +26,8 @@ const BATCH: usize = 200;
 const FUEL: u32 = 20_000;
 const MUCH_FUEL: u32 = 400_000;
 const BATCHES_PER_MUCH_FUEL: usize = 24;
+/// After so many sequences without a gain, or ten times as many in all, objects may come from anywhere.
+const DETOURS: usize = 2_000;
 /// After so many sequences without a gain the solver gets a turn.
 const STALL: usize = 12_000;
 /// After so many, and several times as many as the last gain took, nothing more is expected.
@@ -39,6 +42,7 @@ pub(crate) struct Limits<'a> {
 pub(crate) struct Search<'a> {
     subject: &'a Subject,
     seeds: Seeds,
+    stock: Stock,
     random: Rng,
     pub archive: Archive,
     /// Sequences to run as they are, before any new ones.
@@ -49,6 +53,8 @@ pub(crate) struct Search<'a> {
     /// How often each call has wasted time or memory.
     stalls: Vec<u32>,
     batches: usize,
+    batches_per_much_fuel: usize,
+    takes_detours: bool,
 }
 
 impl<'a> Search<'a> {
@@ -56,6 +62,7 @@ impl<'a> Search<'a> {
         Self {
             subject,
             seeds: subject.seeds.clone(),
+            stock: Stock::new(&subject.catalogue),
             random: Rng::with_seed(seed),
             archive: Archive::new(subject.goals.len()),
             given: subject.examples.clone(),
@@ -63,6 +70,8 @@ impl<'a> Search<'a> {
             promising: Vec::new(),
             stalls: vec![0; subject.catalogue.calls.len()],
             batches: 0,
+            batches_per_much_fuel: BATCHES_PER_MUCH_FUEL,
+            takes_detours: false,
         }
     }
 
@@ -90,11 +99,14 @@ impl<'a> Search<'a> {
             let (covered, wanted) = self.survey();
             limits.progress.advance(covered, Some(wanted));
             let (run, last_gain) = (self.archive.sequences_run, self.archive.last_gain);
-            let is_finished = self.open.is_empty() && covered == wanted && run > last_gain + STALL;
-            if is_finished
-                || run > HOPELESS.max(3 * last_gain) + last_gain
-                || covered == wanted && run > last_gain + 4 * STALL
-            {
+            self.takes_detours |= run > (last_gain + DETOURS).min(10 * DETOURS);
+            // Even with all goals reached, a little more search finds plainer tests.
+            let patience = match covered == wanted {
+                true if self.open.is_empty() => STALL,
+                true => 4 * STALL,
+                false => HOPELESS.max(3 * last_gain),
+            };
+            if run > last_gain + patience {
                 continue;
             }
             is_cut |= limits.stop.is_cancelled() || Instant::now() >= limits.deadline;
@@ -115,7 +127,7 @@ impl<'a> Search<'a> {
     fn send(&mut self, invokers: &Invokers, jvm: usize) -> Vec<Sequence> {
         self.batches += 1;
         let is_generous =
-            self.batches.is_multiple_of(BATCHES_PER_MUCH_FUEL) || !self.given.is_empty();
+            self.batches.is_multiple_of(self.batches_per_much_fuel) || !self.given.is_empty();
         let mut batch = std::mem::take(&mut self.given);
         let count = if is_generous { BATCH / 2 } else { BATCH };
         for _ in 0..count {
@@ -149,21 +161,38 @@ impl<'a> Search<'a> {
         if outcome.is_novel {
             outcome.approaches.iter().for_each(|it| self.seeds.learn(&it.hint));
         }
-        self.archive.record(sequence, outcome, &self.subject.catalogue);
+        let (catalogue, is_costly) = (&self.subject.catalogue, outcome.fuel > FUEL);
+        if !is_costly && (outcome.is_novel || self.archive.sequences_run.is_multiple_of(32)) {
+            self.stock.learn(sequence, outcome.completed, catalogue, &mut self.random);
+        }
+        self.archive.record(sequence, outcome, catalogue);
+        // The more of the class lies behind much work, the more batches get the fuel for it.
+        if is_costly && self.archive.last_gain == self.archive.sequences_run {
+            self.batches_per_much_fuel = (self.batches_per_much_fuel * 2 / 3).max(2);
+        }
     }
 
     /// Finds the open goals anew, and returns how many of the wanted ones are reached.
     fn survey(&mut self) -> (usize, usize) {
         let (subject, goals) = (self.subject, &self.archive.goals);
         let wanted = || (0..goals.len()).filter(|&goal| subject.wanted[goal]);
-        let is_open = |&goal: &usize| {
-            goals[goal].best.as_ref().map_or(!goals[goal].closest.is_empty(), |it| it.throws)
+        let is_open = |&goal: &usize| match &goals[goal].best {
+            Some(best) => best.throws,
+            None => !goals[goal].closest.is_empty() || self.controlling(goal).is_some(),
         };
-        self.open = wanted().filter(is_open).collect();
+        let open = wanted().filter(is_open).collect();
+        self.open = open;
         let missed = wanted().filter(|&goal| goals[goal].best.is_none());
         self.promising = missed.filter_map(|goal| subject.entrances[goal]).collect();
         self.promising.dedup();
         (wanted().filter(|&goal| goals[goal].best.is_some()).count(), wanted().count())
+    }
+
+    /// A test that has led up to the goal's decision, even if it then threw before getting there.
+    fn controlling(&self, goal: usize) -> Option<&Arc<Sample>> {
+        let controllers = self.subject.goals[goal].controllers.iter();
+        let mut standings = controllers.map(|&controller| &self.archive.goals[controller]);
+        standings.find_map(|it| it.best.as_ref().or(it.almost()))
     }
 
     /// Of a few open goals, the one that has had the least attention since it came closer.
@@ -185,6 +214,7 @@ impl<'a> Search<'a> {
             let candidate =
                 pick(&mut self.random, &standing.closest[..share.min(standing.closest.len())]);
             let sample = candidate.map(|it| &it.sample).or(standing.best.as_ref());
+            let sample = sample.or_else(|| self.controlling(goal));
             return (Some(goal), sample.cloned(), candidate.map(|it| it.hint.clone()));
         }
         let sample = match choice {
@@ -199,11 +229,25 @@ impl<'a> Search<'a> {
         let (goal, parent, hint) = self.parent();
         let other = pick(&mut self.random, &self.archive.variety);
         let sequence = parent.as_ref().map(|it| it.sequence.clone()).unwrap_or_default();
+        let mut lengths = vec![self.random.usize(1..5)];
+        for statement in &sequence.statements {
+            statement.expr.visit(&mut |part| {
+                lengths.extend(
+                    matches!(part, Expr::Array(_, items) if items.len() < 9)
+                        .then(|| part.operands().len()),
+                );
+            });
+        }
+        let array_length =
+            pick(&mut self.random, &lengths).copied().filter(|_| self.random.u8(..5) < 2);
         let mut editor = Editor {
             catalogue: &self.subject.catalogue,
             seeds: &self.seeds,
+            stock: &self.stock,
+            array_length,
             near: goal.map(|goal| &self.seeds.near_goals[goal]),
             promising: &self.promising,
+            takes_detours: self.takes_detours,
             random: &mut self.random,
             next_name: sequence.unused_name(),
             sequence,

@@ -41,8 +41,7 @@ pub(crate) fn lift(api: &Api, catalogue: &Catalogue, tests: &[&ClassInfo]) -> Ve
             for step in &api.body_of(class, method).steps {
                 lifter.step(step);
             }
-            let uses_subject =
-                |part: &Expr| part.call().is_some_and(|it| catalogue.offered.contains(&it));
+            let uses_subject = |part: &Expr| part.call().is_some_and(|it| catalogue[it].is_offered);
             if lifter.sequence.count(uses_subject) > 0 {
                 examples.push(lifter.sequence.first(MOST_STATEMENTS));
             }

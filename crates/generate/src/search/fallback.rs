@@ -6,7 +6,7 @@ use std::time::{Duration, Instant};
 
 use mendel_bytecode::{Goal, MemberRef, Probes};
 use mendel_jvm::invoke::Wanted;
-use mendel_jvm::{CompileRequest, Source, guarded, probed};
+use mendel_jvm::{Source, guarded, probed};
 use mendel_symbolic::expr::{Assignment, Const, InputId};
 use mendel_symbolic::run::{DecisionKind, InputSource, Origin, Run};
 use mendel_symbolic::solve::{Query, Solver};
@@ -91,7 +91,8 @@ impl<'a> Fallback<'a> {
         let (mut program, drivers) = (Program::new(), probed::read_classes(folder.path())?);
         let main =
             subject.classes.iter().chain(&subject.neighbours).map(|class| (Origin::Main, class));
-        let classes = main.chain(drivers.iter().map(|class| (Origin::Test, class)));
+        let helpers = probed::read_classes(subject.helpers.path())?;
+        let classes = main.chain(drivers.iter().chain(&helpers).map(|class| (Origin::Test, class)));
         let known = classes.filter(|(origin, class)| program.add(*origin, &class.bytes).is_ok());
         probed::write(folder.path(), &Vec::from_iter(known.map(|(_, class)| (class, TRACED))))?;
 
@@ -135,17 +136,9 @@ impl<'a> Fallback<'a> {
             .enumerate()
             .map(|(index, sequence)| write::driver(self.site, self.subject, sequence, index));
         let (names, sources): (Vec<String>, Vec<Source>) = drivers.unzip();
-        let mut request =
-            CompileRequest { sources, output: Some(output.into()), ..self.site.compile_request() };
-        request.classpath.push(self.site.job.workers.probe_runtime()?);
-        let errors = self.site.job.workers.compile(&request)?.errors;
-        if let Some(error) = errors.first() {
-            tracing::debug!(%error, "a sequence for the solver does not compile");
-            request
-                .sources
-                .retain(|source| errors.iter().all(|it| it.file.as_ref() != Some(&source.path)));
-            self.site.job.workers.compile(&request)?;
-        }
+        let libraries =
+            [self.site.job.workers.probe_runtime()?, self.subject.helpers.path().into()];
+        self.site.compile_what_compiles(sources, &libraries, output)?;
         Ok(names)
     }
 

@@ -4,6 +4,7 @@ use fastrand::Rng;
 
 use super::pick;
 use super::seeds::{Pool, Seeds};
+use super::stock::Stock;
 use crate::catalogue::{CallId, Catalogue, Shape, TypeId};
 use crate::number::{Number, Scalar};
 use crate::sequence::{Expr, Name, Sequence, Statement};
@@ -16,13 +17,18 @@ pub(super) const MOST_STATEMENTS: usize = 60;
 pub(super) struct Editor<'a> {
     pub catalogue: &'a Catalogue,
     pub seeds: &'a Seeds,
+    pub stock: &'a Stock,
     /// The constants near the goal that is aimed at.
     pub near: Option<&'a Pool>,
     /// The offered calls whose methods still have open goals.
     pub promising: &'a [CallId],
+    /// Whether objects may also come from makers other than their natural ones.
+    pub takes_detours: bool,
     pub random: &'a mut Rng,
     pub sequence: Sequence,
     pub next_name: Name,
+    /// The length that most new arrays are to have, if any.
+    pub array_length: Option<usize>,
 }
 
 impl Editor<'_> {
@@ -137,7 +143,12 @@ impl Editor<'_> {
     fn array(&mut self, element: TypeId, depth: usize) -> Expr {
         let kind =
             if let Shape::Scalar(kind) = self.catalogue[element].shape { Some(kind) } else { None };
+        // Vectors and the rows of a matrix must mostly agree in length.
+        let usual = self.array_length.filter(|_| depth < 2 * DEEP && self.random.u8(..4) > 0);
         let items = match (kind, self.random.u8(..8)) {
+            _ if usual.is_some() => {
+                (0..usual.unwrap_or(0)).map(|_| self.value(element, depth + 1)).collect()
+            }
             (Some(kind @ (Scalar::Byte | Scalar::Char)), 0..4) => self
                 .text()
                 .iter()
@@ -158,7 +169,16 @@ impl Editor<'_> {
         if depth > 2 * DEEP || self.sequence.len() >= MOST_STATEMENTS {
             return None;
         }
-        let makers = &self.catalogue[of].makers;
+        if self.takes_detours
+            && self.random.u8(..4) == 0
+            && let Some((recipe, position)) = self.stock.recipe(of, self.random)
+        {
+            return Some(Expr::Variable(self.follow_recipe(recipe, *position)));
+        }
+        let (natural, detours) =
+            self.catalogue[of].makers.split_at(self.catalogue[of].natural_makers);
+        let takes_detour = self.takes_detours && !detours.is_empty() && self.random.u8(..5) < 2;
+        let makers = if takes_detour { detours } else { natural };
         let share = if depth >= DEEP { 4 } else { self.random.usize(1..3) };
         let call = *pick(self.random, &makers[..makers.len().div_ceil(share)])?;
         let info = &self.catalogue[call];
@@ -169,9 +189,39 @@ impl Editor<'_> {
             return Some(Expr::Call(call, Vec::new()));
         }
         let name = self.add_call(call, None, depth + 1)?;
+        if self.catalogue.is_helper(&info.operation.owner) && depth < DEEP {
+            self.set_results(name, info.result, depth + 1);
+        }
         while depth < DEEP && self.random.u8(..5) < 2 {
             self.add_method(name, info.result, depth + 1);
         }
         Some(Expr::Variable(name))
+    }
+
+    /// Returns the name of the statement at `position`. Names must not clash with those of
+    /// statements that `before` has set aside.
+    fn follow_recipe(&mut self, recipe: &Sequence, position: usize) -> Name {
+        let first = self.next_name + 1;
+        for mut statement in recipe.normalised().statements {
+            statement.expr.visit_mut(&mut |part| {
+                if let Expr::Variable(name) = part {
+                    *name += first;
+                }
+            });
+            self.add(statement.of, statement.expr);
+        }
+        first + position as Name
+    }
+
+    /// A stub that answers `null` seldom gets anybody far.
+    fn set_results(&mut self, stub: Name, of: TypeId, depth: usize) {
+        let (catalogue, methods) = (self.catalogue, &self.catalogue[of].methods);
+        let writes = methods.iter().filter(|&&call| catalogue[call].operation.is_field());
+        let count = writes.clone().count();
+        for &write in writes {
+            if self.random.usize(..count.max(5)) < 4 {
+                self.add_call(write, Some(stub), depth);
+            }
+        }
     }
 }

@@ -8,7 +8,9 @@ mod examples;
 mod fallback;
 mod growth;
 mod literals;
+mod patterns;
 mod seeds;
+mod stock;
 mod texts;
 
 pub use archive::{Archive, Candidate, Sample, Standing};

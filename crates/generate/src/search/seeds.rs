@@ -4,7 +4,9 @@
 use mendel_bytecode::opcode::{BIPUSH, ICONST_0, ICONST_5, ICONST_M1, LDC, LDC2_W, SIPUSH};
 use mendel_bytecode::{ClassInfo, Goal, Instruction, Operand};
 use mendel_java::sequence::Term;
+use mendel_java::value::Value;
 
+use super::patterns;
 use crate::lab::Hint;
 use crate::number::{Number, Scalar};
 use crate::sequence::Text;
@@ -66,6 +68,16 @@ impl Pool {
     fn add_class(&mut self, class: &ClassInfo) {
         let instructions = class.methods.iter().flat_map(|method| &method.instructions);
         instructions.for_each(|instruction| self.add_instruction(instruction));
+        for window in class.methods.iter().flat_map(|method| method.instructions.windows(3)) {
+            let takes_pattern = |it: &Instruction| matches!(&it.operand, Operand::Member(callee) if callee.owner.starts_with("java.") && matches!(&*callee.name, "compile" | "matches"));
+            if let Operand::Constant(constant) = &window[0].operand
+                && window[1..].iter().any(takes_pattern)
+                && let Term::Literal(Value::String { text }) = Term::constant(constant)
+            {
+                let samples = patterns::samples(&text.to_string());
+                samples.iter().for_each(|it| self.add_text(it.encode_utf16().collect()));
+            }
+        }
     }
 
     fn add_instruction(&mut self, instruction: &Instruction) {

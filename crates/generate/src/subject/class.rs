@@ -41,6 +41,8 @@ pub(crate) struct Subject {
     /// What the project's own tests do with it.
     pub examples: Vec<Sequence>,
     pub conventions: Conventions,
+    /// The class files of the catalogue's helpers.
+    pub helpers: TempDir,
     pub with_coverage: TempDir,
     /// These have both kinds of probes.
     pub with_faults: TempDir,
@@ -70,7 +72,8 @@ impl Subject {
             Vec::from_iter(neighbours.iter().filter_map(|it| ClassInfo::read(&it.bytes).ok()));
         survey.api.add(infos.iter().chain(&nearby).cloned());
         let names = Vec::from_iter(classes.iter().map(ClassBytes::name));
-        let catalogue = library::catalogue(site, &mut survey.api, &names)?;
+        let (mut api, helpers) = (survey.api.clone(), site.job.cache.scratch()?);
+        let catalogue = library::catalogue(site, &mut api, &names, helpers.path())?;
         tracing::debug!(
             types = catalogue.types.len(),
             calls = catalogue.calls.len(),
@@ -105,10 +108,11 @@ impl Subject {
         Ok(Self {
             name: name.into(),
             seeds: Seeds::gather(&all_goals, &Vec::from_iter(&infos), distant),
-            examples: lift(&survey.api, &catalogue, &tests),
+            examples: lift(&api, &catalogue, &tests),
             conventions: Conventions::of(site, &survey.existing.classes),
             entrances: all_goals.iter().map(|goal| entrance(&catalogue, &goal.method)).collect(),
-            api: survey.api.clone(),
+            api,
+            helpers,
             goals: all_goals,
             faults: all_faults,
             classes,
@@ -126,8 +130,11 @@ impl Subject {
 
     /// The classes in `first` take the place of the guarded ones.
     pub fn stage(&self, site: &Site, first: &Path) -> Stage {
-        let classpath =
-            [first.to_owned()].into_iter().chain(site.guarded.iter().cloned()).collect();
+        let classpath = [first, self.helpers.path()]
+            .map(Path::to_owned)
+            .into_iter()
+            .chain(site.guarded.iter().cloned())
+            .collect();
         Stage { classpath, goals: self.goals.len(), ..lab::stage(&self.catalogue) }
     }
 }

@@ -1,30 +1,65 @@
 //! Builds a catalogue, fetching the classes of the JDK and of dependencies as it turns out to need them.
 
 use std::collections::BTreeSet;
+use std::path::Path;
 
 use mendel_bytecode::ClassInfo;
 use mendel_java::api::Api;
+use mendel_jvm::guarded::GUARDED;
 use mendel_jvm::{CompileRequest, probed};
 
 use super::site::Site;
-use crate::catalogue::{self, Catalogue};
+use crate::catalogue::{self, Catalogue, Helper};
 use crate::error::Result;
+use crate::write;
 
 /// Each round reaches one level further into the libraries.
 const MOST_ROUNDS: usize = 4;
 
-pub(super) fn catalogue(site: &Site, api: &mut Api, subject: &[String]) -> Result<Catalogue> {
-    let mut asked = BTreeSet::new();
+/// The catalogue's helpers are added to `api`, and their class files written to `folder`.
+pub(super) fn catalogue(
+    site: &Site,
+    api: &mut Api,
+    subject: &[String],
+    folder: &Path,
+) -> Result<Catalogue> {
     let basics = api.classes().flat_map(parents).chain(catalogue::jdk_classes().map(String::from));
-    let mut wanted: BTreeSet<String> = basics.collect();
-    let mut found = Catalogue::default();
+    let basics = basics.collect();
+    let plain = widest(site, api, subject, &[], basics)?;
+    let helpers = compiled(site, catalogue::plan_helpers(api, &plain, subject), folder)?;
+    if helpers.is_empty() {
+        return Ok(plain);
+    }
+    let classes = probed::read_classes(folder)?;
+    api.add(classes.iter().filter_map(|it| ClassInfo::outline(&it.bytes).ok()));
+    probed::write(folder, &Vec::from_iter(classes.iter().map(|class| (class, GUARDED))))?;
+    widest(site, api, subject, &helpers, BTreeSet::new())
+}
+
+fn widest(
+    site: &Site,
+    api: &mut Api,
+    subject: &[String],
+    helpers: &[Helper],
+    mut wanted: BTreeSet<String>,
+) -> Result<Catalogue> {
+    let (mut asked, mut found) = (BTreeSet::new(), Catalogue::default());
     for round in 0..MOST_ROUNDS {
         if !load(site, api, wanted, &mut asked)? && round > 0 {
             break;
         }
-        (found, wanted) = catalogue::build(api, subject, site.release);
+        (found, wanted) = catalogue::build(api, subject, helpers, site.release);
     }
     Ok(found)
+}
+
+/// Those that javac accepts.
+fn compiled(site: &Site, mut helpers: Vec<Helper>, folder: &Path) -> Result<Vec<Helper>> {
+    let sources = helpers.iter().map(|helper| write::helper(site, helper)).collect();
+    site.compile_what_compiles(sources, &[], folder)?;
+    let names = probed::class_names(folder);
+    helpers.retain(|helper| names.contains(&helper.name));
+    Ok(helpers)
 }
 
 fn parents(class: &ClassInfo) -> impl Iterator<Item = String> {

@@ -5,7 +5,7 @@ use std::path::{Path, PathBuf};
 use mendel_bytecode::ClassInfo;
 use mendel_java::api::Api;
 use mendel_jvm::probed::{self, ClassBytes, class_names};
-use mendel_jvm::{CompileRequest, guarded};
+use mendel_jvm::{CompileRequest, Source, guarded};
 use mendel_project::{Compilation, Module};
 use mendel_suite::Side;
 use tempfile::TempDir;
@@ -114,6 +114,30 @@ impl<'a> Site<'a> {
         options.retain(|option| !option.starts_with("-proc:"));
         options.push("-proc:none".into());
         CompileRequest { classpath: classpath.clone(), options, ..CompileRequest::default() }
+    }
+
+    /// Leaves out the sources that have errors. Each stands alone, apart from `libraries`.
+    pub fn compile_what_compiles(
+        &self,
+        sources: Vec<Source>,
+        libraries: &[PathBuf],
+        output: &Path,
+    ) -> Result<()> {
+        let mut request =
+            CompileRequest { sources, output: Some(output.into()), ..self.compile_request() };
+        request.classpath.extend_from_slice(libraries);
+        while !request.sources.is_empty() {
+            let (errors, count) =
+                (self.job.workers.compile(&request)?.errors, request.sources.len());
+            errors.iter().for_each(|error| tracing::debug!(%error, "left out"));
+            let is_blamed =
+                |source: &Source| errors.iter().any(|it| it.file.as_ref() == Some(&source.path));
+            request.sources.retain(|source| !is_blamed(source));
+            if request.sources.len() == count {
+                break;
+            }
+        }
+        Ok(())
     }
 
     /// The user's folder under which new tests go.

@@ -58,6 +58,7 @@ impl Printer<'_> {
                     let is_call = actual.ends_with(')');
                     lines.extend(assertion.or(is_call.then_some(actual)).map(|it| it + ";"));
                 }
+                _ if position == test.focus => lines.extend(self.define_result(position)),
                 _ => lines.extend(self.define(position, false)),
             }
         }
@@ -76,6 +77,21 @@ impl Printer<'_> {
 
     fn uses(&self, statement: &Statement) -> usize {
         self.sequence.count(|part| *part == Expr::Variable(statement.name))
+    }
+
+    /// A result that only the next statement looks at needs no name.
+    fn define_result(&mut self, position: usize) -> Option<String> {
+        let statements = &self.sequence.statements;
+        let (statement, code) = (&statements[position], self.expr(&statements[position].expr));
+        let is_passing = self.uses(statement) == 1
+            && statements.get(position + 1).is_some_and(|it| it.expr.uses(statement.name));
+        // Before a dot, javac has nothing to infer type arguments from.
+        let is_generic = !self.catalogue[statement.of].of.arguments().is_empty();
+        if is_passing && !is_generic && !self.is_raw && code.len() <= LONGEST_INLINED {
+            self.results.insert(statement.name, code);
+            return None;
+        }
+        self.define(position, false)
     }
 
     /// The statement's line, unless its expression is to stand where its result is used.

@@ -4,7 +4,10 @@ mod body;
 mod conventions;
 mod expressions;
 mod files;
+mod helpers;
 mod names;
+mod phrases;
+mod titles;
 
 pub(crate) use conventions::Conventions;
-pub(crate) use files::{Printed, driver, file, place_in_file, statements};
+pub(crate) use files::{Printed, driver, file, helper, place_in_file, statements};

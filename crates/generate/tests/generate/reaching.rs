@@ -59,3 +59,38 @@ fn a_misspelt_class_is_answered_with_the_nearest() {
     let error = sample.try_generate("shop.Prize").unwrap_err().to_string();
     assert!(error.ends_with("Did you mean `shop.Price`?"), "{error}");
 }
+
+#[test]
+fn interfaces_and_abstract_classes_get_stubs_and_serialisation_a_round_trip() {
+    let sample = Sample::new("Checkout", include_str!("fixtures/Checkout.java"));
+    let generated = sample.generate("Checkout");
+    assert_all_covered(&generated);
+    assert_has(
+        &generated,
+        &[
+            "private static class StubStock implements Stock<String> {",
+            "private static class StubCheckout extends Checkout {",
+            "assertEquals(1, stubStock.takeCalls);",
+            "Serial.roundTrip(",
+        ],
+    );
+    assert_eq!(generated.likely_bugs().count(), 0);
+}
+
+#[test]
+fn a_switch_on_strings_counts_its_cases_and_a_pattern_gets_a_match() {
+    let sample = Sample::new(
+        "Code",
+        r#"package shop;
+        public class Code {
+            private static final java.util.regex.Pattern FORM = java.util.regex.Pattern.compile("[A-Z]{3}-[0-9]{4}/x+");
+            public static boolean isValid(String code) { return FORM.matcher(code).matches() ? true : false; }
+            public static int rank(String size) {
+                switch (size) { case "small": return 1; case "large": return 2; default: return 0; }
+            }
+        }"#,
+    );
+    let generated = Sample { batches: 30, ..sample }.generate("Code");
+    assert_all_covered(&generated);
+    assert_eq!(generated.branches.total, 5);
+}

@@ -64,6 +64,8 @@ fn junit_3_gets_a_test_case_and_a_catch() {
 fn what_varies_is_not_asserted() {
     let sample =
         Sample { batches: 10, ..Sample::new("Ticket", include_str!("fixtures/Ticket.java")) };
+    // `Set.of` needs Java 9.
+    let sample = Sample { workers: JDKS.iter().max_by_key(|it| it.jdk().major).unwrap(), ..sample };
     let generated = sample.generate("Ticket");
     assert_has(&generated, &["ticket.getSeats())"]);
     let asserts_it = |line: &&str| {
@@ -92,4 +94,23 @@ fn crashes_and_a_broken_equals_are_reported_and_not_expected() {
     );
     assert!(!text(&generated).contains("StringIndexOutOfBounds"));
     assert_has(&generated, &["assertThrows(NullPointerException.class, () -> new Label(null));"]);
+}
+
+#[test]
+fn internal_fields_are_not_written_and_one_bad_state_is_one_finding() {
+    let sample = Sample::new(
+        "Drawer",
+        "package shop;
+        public class Drawer {
+            int secret;
+            private int[] coins = {1, 2};
+            public void close() { coins = null; }
+            public int first() { return coins[0]; }
+            public int second() { return secret == 7 ? 0 : coins[1]; }
+            int at(int index) { return coins[index]; }
+        }",
+    );
+    let generated = Sample { batches: 20, ..sample }.generate("Drawer");
+    assert!(!text(&generated).contains(".secret"), "{}", text(&generated));
+    assert_eq!(generated.suspicions.len(), 1, "{:#?}", generated.suspicions);
 }

@@ -11,11 +11,12 @@ import java.util.Base64;
 import java.util.List;
 import mendel.common.Channel;
 import mendel.common.Message;
+import mendel.probe.Chance;
+import mendel.probe.Clocks;
 import mendel.probe.Coverage;
 import mendel.probe.Faults;
 import mendel.probe.Guard;
 import mendel.probe.Probe;
-import mendel.probe.Randomness;
 import mendel.probe.Snapshots;
 
 /** Runs the sequences of one request, and writes down what became of each. */
@@ -29,10 +30,16 @@ final class Batch {
   private static final byte STALLED = 6;
   private static final int ROOM = 1 << 16;
 
+  /** Some weeks, with another weekday, hour, minute and second each time. */
+  private static final long LEAP_MILLIS = 3_215_227_333L;
+
+  private static final long STEP_MILLIS = 1_103;
+
   private final ByteBuffer in;
   private final Interpreter interpreter;
   private final float[] bars;
   private final long fuel;
+  private final boolean isElsewhere;
   private final boolean digests;
   private final boolean describes;
   private final boolean traces;
@@ -50,6 +57,7 @@ final class Batch {
       bars[goal] = in.getFloat();
     }
     fuel = request.number("fuel");
+    isElsewhere = members.isElsewhere;
     digests = request.flag("digests");
     describes = request.flag("describes");
     traces = request.flag("traces");
@@ -82,6 +90,7 @@ final class Batch {
     Guard.fuel = fuel;
     Guard.refused = null;
     Guard.isExhausted = false;
+    Clocks.hurry(isElsewhere ? LEAP_MILLIS : 0, isElsewhere ? STEP_MILLIS : 0);
     if (traces) {
       Probe.trace(true);
     }
@@ -94,16 +103,17 @@ final class Batch {
       if (describes) {
         values.add(Snapshots.shallow(interpreter.results[done]));
       }
-      firstRandom = Randomness.drain() && firstRandom < 0 ? done : firstRandom;
+      firstRandom = Chance.drain() && firstRandom < 0 ? done : firstRandom;
       done++;
     }
     ending = ending != REFUSED && watchdog.hasIntervened() ? STALLED : ending;
-    firstRandom = Randomness.drain() && firstRandom < 0 ? done : firstRandom;
+    firstRandom = Chance.drain() && firstRandom < 0 ? done : firstRandom;
     long spent = fuel - Guard.fuel;
     Guard.fuel = fuel;
     Arrays.fill(interpreter.results, 0, done, null);
     in.position(end);
     out.put(ending).put((byte) done).putInt((int) spent).put((byte) firstRandom);
+    out.put((byte) (Clocks.drain() ? 1 : 0));
     boolean threw = ending == THREW || ending == THREW_ON_PURPOSE;
     String name = threw ? thrown.getClass().getName() : ending == REFUSED ? Guard.refused : "";
     byte[] bytes = name.getBytes(UTF_8);

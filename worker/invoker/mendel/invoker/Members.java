@@ -11,6 +11,7 @@ import java.util.ArrayList;
 import java.util.Collections;
 import java.util.List;
 import mendel.common.Message;
+import mendel.probe.Chance;
 import mendel.probe.Coverage;
 import mendel.probe.Distances;
 import mendel.probe.Probe;
@@ -19,6 +20,10 @@ import mendel.probe.Probe;
 final class Members {
   final ClassLoader loader;
   final int goals;
+
+  /** Whether all that can differ in another run is made to differ. */
+  final boolean isElsewhere;
+
   private final List<String> descriptors;
   private final List<Message> names;
   private final Class<?>[] classes;
@@ -40,6 +45,9 @@ final class Members {
     members = new AccessibleObject[names.size()];
     goals = (int) request.number("goals");
     Coverage.distances = new Distances(goals);
+    isElsewhere = request.has("zone");
+    Chance.reverses = isElsewhere;
+    Chance.hasSharedSource = false;
     List<String> none = Collections.emptyList();
     Probe.watch(none, none, request.number("clock_shift_millis"));
   }

@@ -27,6 +27,7 @@ import java.util.TimeZone;
  */
 public final class Clocks {
   private static volatile long shiftMillis;
+  private static volatile long stepMillis;
   private static volatile boolean wasRead;
 
   private Clocks() {}
@@ -35,7 +36,13 @@ public final class Clocks {
     shiftMillis = millis;
   }
 
-  static boolean drain() {
+  /** Moves the clocks on at once, and from now on by a step at each reading. */
+  public static void hurry(long leapMillis, long step) {
+    shiftMillis += leapMillis;
+    stepMillis = step;
+  }
+
+  public static boolean drain() {
     boolean result = wasRead;
     wasRead = false;
     return result;
@@ -46,7 +53,7 @@ public final class Clocks {
     if (!wasRead && !Muting.isMuted()) {
       wasRead = true;
     }
-    return shiftMillis;
+    return stepMillis == 0 ? shiftMillis : (shiftMillis += stepMillis);
   }
 
   /** Shifts a calendar that was just constructed. A subclass is not ready for calls by then. */

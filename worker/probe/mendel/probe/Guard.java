@@ -17,7 +17,14 @@ public final class Guard {
               + "|java\\.util\\.(?!Formatter|Timer|Locale|TimeZone)[\\w$]+"
               + "|java\\.lang\\.(?!System|Runtime$|Process|Thread|Class|Module)[\\w$]+");
 
+  /** Libraries ask these by reflection, to run on JDKs that lack them. */
+  private static final Pattern INQUIRY =
+      Pattern.compile(
+          "java\\.lang\\.(Class|Module|reflect\\.\\w+) (is|can|get(?!Resource)[A-Z]).*"
+              + "|java\\.lang\\.Runtime(\\$Version \\w+| version)");
+
   private static final int LARGEST_ALLOCATION = 1 << 20;
+  private static final int MOST_DIGITS = 4096;
   private static final int ITEMS_PER_STEP = 32;
   private static final Error STOP = new Error("stopped by Mendel's guard");
 
@@ -43,6 +50,12 @@ public final class Guard {
   public static void allocate(int size) {
     fuel -= Math.max(size, 0) / ITEMS_PER_STEP;
     if (size > LARGEST_ALLOCATION || fuel < 0) {
+      exhaust();
+    }
+  }
+
+  public static void countDigits(int count) {
+    if (Math.abs((long) count) > MOST_DIGITS) {
       exhaust();
     }
   }
@@ -83,7 +96,10 @@ public final class Guard {
           target instanceof Member ? ((Member) target).getDeclaringClass() : (Class<?>) target;
       ClassLoader loader = owner.getClassLoader();
       boolean isOfJdk = loader == null || loader == ClassLoader.getSystemClassLoader().getParent();
-      if (isOfJdk && !HARMLESS.matcher(owner.getName()).matches()) {
+      String member = target instanceof Member ? ((Member) target).getName() : "";
+      if (isOfJdk
+          && !HARMLESS.matcher(owner.getName()).matches()
+          && !INQUIRY.matcher(owner.getName() + " " + member).matches()) {
         refuse(call + " on " + owner.getName());
       }
     }

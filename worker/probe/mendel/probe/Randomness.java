@@ -12,7 +12,7 @@ public final class Randomness {
     }
   }
 
-  public static boolean drain() {
+  static boolean drain() {
     boolean result = wasRead;
     wasRead = false;
     return result;

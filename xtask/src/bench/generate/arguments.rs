@@ -38,6 +38,9 @@ pub struct Arguments {
     /// Keep the written tests in this folder
     #[arg(long, value_name = "DIR")]
     pub keep: Option<PathBuf>,
+    /// Judge the tests that an earlier run has kept, and generate none
+    #[arg(long, requires = "keep")]
+    pub judge_only: bool,
     /// Log each step, and list the lines of the uncovered branches
     #[arg(long)]
     pub verbose: bool,

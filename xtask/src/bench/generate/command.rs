@@ -12,54 +12,29 @@ use mendel_project::{Cache, Cancel, Jdk, NoProgress, Plain, Project, Settings, Z
 
 use super::Arguments;
 use super::judges::Court;
+use super::rows::{self, Row};
 use super::subjects::{self, Subject};
 use crate::bench::log;
-
-#[derive(Default)]
-struct Totals {
-    coverages: Vec<f64>,
-    seconds: Vec<f64>,
-    covered: usize,
-    lines: usize,
-    tests: usize,
-    failures: usize,
-    killed: usize,
-    mutants: usize,
-}
 
 pub fn run(arguments: &Arguments) -> Result<()> {
     if arguments.verbose {
         log::start();
     }
-    let (jdk, mut totals) = (Jdk::find()?, Totals::default());
-    println!(
-        "class\tseed\tcovered\tbranches\ttests\tlines\tdiscarded\tsequences\tseconds\tfailures\tkilled\tmutants"
-    );
+    let libraries = env::split_paths(&arguments.classpath).map(|it| it.canonicalize());
+    let libraries: Vec<PathBuf> =
+        libraries.collect::<Result<_, _>>().context("an entry of --classpath is missing")?;
+    let (jdk, mut all) = (Jdk::find()?, Vec::new());
+    println!("{}", rows::HEADER);
     for subject in subjects::choose(arguments)? {
+        let classpath = [std::slice::from_ref(&subject.jar), &libraries].concat();
         for &seed in &arguments.seeds {
-            measure(arguments, &jdk, &subject, seed, &mut totals)
+            let row = measure(arguments, &jdk, &subject, &classpath, seed)
                 .with_context(|| subject.class.clone())?;
+            println!("{row}");
+            all.push(row);
         }
     }
-    let mean = |values: &[f64]| values.iter().sum::<f64>() / values.len().max(1) as f64;
-    let Totals { covered, lines, tests, failures, killed, mutants, .. } = totals;
-    println!(
-        "\nMean branch coverage: {:.1}% over {} runs",
-        100.0 * mean(&totals.coverages),
-        totals.coverages.len()
-    );
-    println!("Mean time from start to tests: {:.1} s", mean(&totals.seconds));
-    println!(
-        "Lines for each covered branch: {:.2} ({lines} for {covered})",
-        lines as f64 / covered.max(1) as f64
-    );
-    println!("Failures: {failures} in {} runs of each of {tests} tests", arguments.reruns + 1);
-    if mutants > 0 {
-        println!(
-            "Killed in covered lines: {killed} of {mutants} ({:.1}%)",
-            100.0 * killed as f64 / mutants as f64
-        );
-    }
+    print!("\n{}", rows::summary(&all, arguments.reruns));
     Ok(())
 }
 
@@ -67,51 +42,43 @@ fn measure(
     arguments: &Arguments,
     jdk: &Jdk,
     subject: &Subject,
+    classpath: &[PathBuf],
     seed: u64,
-    totals: &mut Totals,
-) -> Result<()> {
-    let others = env::split_paths(&arguments.classpath).map(|it| it.canonicalize());
-    let mut classpath = vec![subject.jar.clone()];
-    classpath.extend(
-        others.collect::<Result<Vec<_>, _>>().context("an entry of --classpath is missing")?,
-    );
-    let start = Instant::now();
-    let generated = generate_for(arguments, jdk, subject, &classpath, seed)?;
-    let seconds = start.elapsed().as_secs_f64();
+) -> Result<Row> {
+    let mut row = Row { class: subject.class.clone(), seed, ..Row::default() };
+    let kept = arguments.keep.as_ref().map(|it| it.join(format!("{}-{seed}.java", subject.class)));
+    let text = match &kept {
+        Some(path) if arguments.judge_only => fs::read_to_string(path)?,
+        _ => {
+            let start = Instant::now();
+            let generated = generate_for(arguments, jdk, subject, classpath, seed)?;
+            (row.seconds, row.sequences) = (start.elapsed().as_secs_f64(), generated.sequences_run);
+            let open = generated
+                .uncovered
+                .iter()
+                .map(|it| format!("{}:{}", it.method.name, it.line.unwrap_or(0)));
+            tracing::debug!(refused = ?generated.refused, "uncovered: {}", Vec::from_iter(open).join(" "));
+            generated.file.unwrap_or_default().text
+        }
+    };
+    if let (Some(folder), Some(path)) = (&arguments.keep, &kept) {
+        fs::create_dir_all(folder)?;
+        fs::write(path, &text)?;
+    }
+    (row.tests, row.lines) = (text.matches("    @Test\n").count(), text.lines().count());
 
-    let court = Court::open(arguments, jdk, subject, generated.file.as_ref(), &classpath)?;
-    let (covered, branches, mut failures) = court.jacoco()?;
+    let court = Court::open(arguments, jdk, subject, &text, classpath)?;
+    let mut failures;
+    (row.covered, row.branches, failures) = court.jacoco()?;
     for turn in 1..=arguments.reruns {
         failures.extend(court.run(turn, None)?);
     }
     failures.iter().for_each(|failure| eprintln!("{failure}"));
-    let pit = court.pit()?;
-    let file = generated.file.unwrap_or_default();
-    if let (Some(folder), Some(name)) = (&arguments.keep, file.path.file_name()) {
-        fs::create_dir_all(folder)?;
-        fs::write(folder.join(name), &file.text)?;
+    // PIT refuses a suite that fails.
+    if failures.is_empty() {
+        (row.killed, row.mutants) = court.pit()?;
     }
-    let open =
-        generated.uncovered.iter().map(|it| format!("{}:{}", it.method.name, it.line.unwrap_or(0)));
-    tracing::debug!(refused = ?generated.refused, "uncovered: {}", Vec::from_iter(open).join(" "));
-    let (tests, lines) = (file.tests.len(), file.text.lines().count());
-    println!(
-        "{}\t{seed}\t{covered}\t{branches}\t{tests}\t{lines}\t{}\t{}\t{seconds:.1}\t{}\t{}",
-        subject.class,
-        generated.discarded,
-        generated.sequences_run,
-        failures.len(),
-        pit.map_or("\t".into(), |(killed, mutants)| format!("{killed}\t{mutants}")),
-    );
-    totals.coverages.push(if branches == 0 { 1.0 } else { covered as f64 / branches as f64 });
-    totals.seconds.push(seconds);
-    totals.covered += covered;
-    totals.lines += lines;
-    totals.tests += tests;
-    totals.failures += failures.len();
-    totals.killed += pit.map_or(0, |it| it.0);
-    totals.mutants += pit.map_or(0, |it| it.1);
-    Ok(())
+    Ok(Row { failures: failures.len(), ..row })
 }
 
 fn generate_for(

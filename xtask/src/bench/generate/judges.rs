@@ -6,7 +6,6 @@ use std::process::Command;
 use std::{env, fs};
 
 use anyhow::{Context, Result, ensure};
-use mendel_generate::result::TestFile;
 use mendel_java::value_ops::package_of;
 use mendel_jvm::probed::read_jar;
 use mendel_project::Jdk;
@@ -33,7 +32,7 @@ impl<'a> Court<'a> {
         arguments: &'a Arguments,
         jdk: &'a Jdk,
         subject: &'a Subject,
-        file: Option<&TestFile>,
+        text: &str,
         libraries: &[PathBuf],
     ) -> Result<Self> {
         let folder = tempfile::tempdir()?;
@@ -47,10 +46,10 @@ impl<'a> Court<'a> {
         fs::create_dir(&tests)?;
         let classpath = [&[main, tests.clone()], libraries].concat();
         let mut court = Self { arguments, jdk, subject, folder, classpath, suite: None };
-        let Some(file) = file else { return Ok(court) };
-        let name = file.path.file_stem().context("a file has a name")?.to_string_lossy();
+        let declared = text.lines().find_map(|line| line.strip_prefix("public class "));
+        let Some(name) = declared.and_then(|rest| rest.split(' ').next()) else { return Ok(court) };
         let sources = [format!("{name}.java"), "Shuffled.java".into()].map(|it| court.path(&it));
-        fs::write(&sources[0], &file.text)?;
+        fs::write(&sources[0], text)?;
         fs::write(&sources[1], include_str!("Shuffled.java"))?;
         let mut javac = Command::new(jdk.javac());
         javac.args(["-J-XX:TieredStopAtLevel=1", "-encoding", "UTF-8", "-cp"]).arg(court.joined()?);
@@ -117,8 +116,10 @@ impl<'a> Court<'a> {
     }
 
     /// The mutants that are killed or time out, and all in covered lines.
-    pub fn pit(&self) -> Result<Option<(usize, usize)>> {
-        let (Some(pit), Some(suite)) = (&self.arguments.pit, &self.suite) else { return Ok(None) };
+    pub fn pit(&self) -> Result<(usize, usize)> {
+        let (Some(pit), Some(suite)) = (&self.arguments.pit, &self.suite) else {
+            return Ok((0, 0));
+        };
         let entries = Vec::from_iter(self.classpath.iter().map(|it| it.to_string_lossy()));
         let mut java = self.java();
         java.arg("-cp").arg(pit).arg("org.pitest.mutationtest.commandline.MutationCoverageReport");
@@ -150,7 +151,7 @@ impl<'a> Court<'a> {
             table.lines().filter(|row| row.split(',').any(|it| statuses.contains(&it))).count()
         };
         let killed = count(&["KILLED", "TIMED_OUT", "MEMORY_ERROR"]);
-        Ok(Some((killed, killed + count(&["SURVIVED", "RUN_ERROR"]))))
+        Ok((killed, killed + count(&["SURVIVED", "RUN_ERROR"])))
     }
 }
 

@@ -3,6 +3,7 @@
 mod arguments;
 mod command;
 mod judges;
+mod rows;
 mod subjects;
 
 pub use arguments::Arguments;
