@@ -14,6 +14,7 @@ use crate::sequence::{Expr, Statement};
 
 const FEWEST_FOR_LOOP: usize = 4;
 const LONGEST_INLINED: usize = 70;
+const LONGEST_CHAINED: usize = 48;
 /// A fraction with more characters was computed, and its last digit may differ between machines.
 const LONGEST_EXACT: usize = 12;
 
@@ -87,7 +88,7 @@ impl Printer<'_> {
             && statements.get(position + 1).is_some_and(|it| it.expr.uses(statement.name));
         // Before a dot, javac has nothing to infer type arguments from.
         let is_generic = !self.catalogue[statement.of].of.arguments().is_empty();
-        if is_passing && !is_generic && !self.is_raw && code.len() <= LONGEST_INLINED {
+        if is_passing && !is_generic && !self.is_raw && code.len() <= LONGEST_CHAINED {
             self.results.insert(statement.name, code);
             return None;
         }

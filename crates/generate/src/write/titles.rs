@@ -89,7 +89,9 @@ fn title(test: &Test, catalogue: &Catalogue) -> Title {
     };
     let (special, ordinary) = arguments(&catalogue[*call], operands, sequence, catalogue);
     let thrown = test.thrown.as_ref();
-    let is_rejection = special.len() == 1
+    // An object may be left null only because the call never gets to it.
+    let is_about_null = thrown.is_some_and(|it| it.headline().to_lowercase().contains("null"));
+    let is_rejection = matches!(&special[..], [only] if is_about_null || !only.starts_with("Null"))
         && thrown.is_some_and(|thrown| {
             REJECTIONS.iter().any(|kind| thrown.is_a(&format!("java.lang.{kind}Exception")))
         });
