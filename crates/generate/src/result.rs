@@ -71,8 +71,8 @@ pub struct Uncovered {
     pub line: Option<u32>,
     /// Whether some test runs its decision.
     pub is_on_frontier: bool,
-    /// The branch distance and the statements of the test that came closest.
-    pub closest: Option<(f32, Vec<String>)>,
+    /// The statements of the sequence that came closest.
+    pub closest: Option<Vec<String>>,
 }
 
 /// Behaviour that looks like a bug, and that no written test expects.

@@ -14,10 +14,12 @@ const FUEL: u32 = 600_000;
 pub(super) const FUEL_UNDER_FAULT: u32 = 60_000;
 const DAY_MILLIS: i64 = 24 * 3600 * 1000;
 
-/// Another day and hour, time zone and locale. The zones lie on both sides of the date line.
-pub(super) const ELSEWHERE: [(i64, &str, &str); 2] = [
+/// Another day and hour, time zone and locale. Two zones lie on both sides of the date line, and
+/// code often has a case of its own for the third.
+pub(super) const ELSEWHERE: [(i64, &str, &str); 3] = [
     (493 * DAY_MILLIS + 27_127_111, "Pacific/Kiritimati", "de-DE"),
     (33_852 * DAY_MILLIS + 55_019_777, "Pacific/Pago_Pago", "en-US"),
+    (61 * DAY_MILLIS, "UTC", "en"),
 ];
 
 pub(super) struct Bench<'a, 'jvms> {

@@ -157,7 +157,7 @@ impl<'a> Draft<'a> {
         if self.chosen.last().is_none_or(|&last| last < focus)
             && (is_action || result.of.is_primitive())
         {
-            self.chosen.extend(self.most_telling(|_| true));
+            self.chosen.extend(self.most_telling(|it| statements[it].expr.call().is_some()));
         }
     }
 

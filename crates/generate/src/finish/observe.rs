@@ -10,7 +10,7 @@ use crate::sequence::{Expr, Name, Sequence, Statement};
 
 const MOST_OBSERVERS: usize = 30;
 const MOST_THROWING_OBSERVERS: usize = 10;
-const RUNS_PER_PLACE: usize = 8;
+const RUNS_PER_PLACE: usize = 6;
 
 #[derive(Clone, Debug)]
 pub(super) struct Observed {

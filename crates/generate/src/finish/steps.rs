@@ -100,8 +100,7 @@ fn with_figures(
             line: goal.line,
             is_on_frontier: branches()
                 .any(|other| decision(other) == decision(index) && is_covered(other)),
-            closest: closest
-                .map(|it| (it.distance, write::statements(site, subject, &it.sample.sequence))),
+            closest: closest.map(|it| write::statements(site, subject, &it.sample.sequence)),
         }
     };
     Generated {

@@ -187,7 +187,7 @@ fn outcome(test: &Test, catalogue: &Catalogue) -> String {
     let observer = (test.focus + 1..statements.len()).find(|&it| test.expected[it].is_some());
     let property = observer.map(|it| {
         let Some(call) = statements[it].expr.call().map(|call| &catalogue[call]) else {
-            return "FillsArray".into();
+            return "LeavesArray".into();
         };
         let name = &call.operation.name;
         if name.starts_with("to") {

@@ -52,7 +52,13 @@ fn obstacles(class: &Generated) -> Vec<Value> {
 
 fn branch_json(class: &Generated, branch: &Uncovered) -> Value {
     let file = class.source.as_deref().map(portable);
-    json!({ "file": file, "line": branch.line, "method": method_id(&branch.method) })
+    json!({
+        "file": file,
+        "line": branch.line,
+        "method": method_id(&branch.method),
+        "frontier": branch.is_on_frontier,
+        "closest": branch.closest,
+    })
 }
 
 fn suspicion(class: &Generated, suspicion: &Suspicion) -> Value {

@@ -31,6 +31,7 @@ public final class InvokerMain {
       if (request.has("members")) {
         TimeZone.setDefault(
             request.has("zone") ? TimeZone.getTimeZone(request.text("zone")) : zone);
+        System.setProperty("user.timezone", TimeZone.getDefault().getID());
         Locale.setDefault(
             request.has("locale") ? Locale.forLanguageTag(request.text("locale")) : locale);
         members = new Members(request);

@@ -17,7 +17,6 @@ pub struct Subject {
 }
 
 pub fn choose(arguments: &Arguments) -> Result<Vec<Subject>> {
-    let mut random = fastrand::Rng::with_seed(arguments.draw_seed);
     let mut subjects = Vec::new();
     for given in &arguments.subjects {
         let (jar, class) = given.split_once('=').map_or((&**given, None), |it| (it.0, Some(it.1)));
@@ -29,7 +28,7 @@ pub fn choose(arguments: &Arguments) -> Result<Vec<Subject>> {
                 let mut names = Vec::from_iter(
                     classes.iter().filter(|it| is_eligible(it)).map(ClassBytes::name),
                 );
-                random.shuffle(&mut names);
+                fastrand::Rng::with_seed(arguments.draw_seed).shuffle(&mut names);
                 names.truncate(arguments.draw);
                 names
             }
