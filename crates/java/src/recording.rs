@@ -29,9 +29,10 @@ pub struct ValueWatch {
     /// The classes whose fields are read, each as `name;number;shared;owner/field;…`. A class that
     /// the other side lacks has `own` for `shared`; such a field comes last, and ends in `/own`.
     pub classes: Vec<String>,
-    /// Five numbers for each method: its class's position in `classes`; how many calls a test
+    /// Six numbers for each method: its class's position in `classes`; how many calls a test
     /// samples; 1 for fine detail; the sum of 1 if it changed, 2 if it is pure, 4 for `equals`;
-    /// and how many samples it gets before later tests are sampled thinly.
+    /// how many samples it gets before later tests are sampled thinly; and the position of a further
+    /// row that lists the static fields which it uses, or 0.
     pub methods: Vec<u32>,
     /// How many identity hashes to use up first, so that objects get others than in another run.
     pub skipped_hashes: u32,

@@ -139,9 +139,13 @@ fn is_altered_beyond_methods(
 
 fn resources_in(folder: &Path) -> BTreeMap<PathBuf, Vec<u8>> {
     let files = WalkDir::new(folder).into_iter().flatten().map(walkdir::DirEntry::into_path);
+    // Classes for other Java versions get no probes, and so count too.
+    let is_resource = |file: &PathBuf| {
+        file.extension().is_none_or(|it| it != "class") || file.starts_with(folder.join("META-INF"))
+    };
     let read =
         |file: PathBuf| Some((file.strip_prefix(folder).ok()?.to_owned(), fs::read(&file).ok()?));
-    files.filter(|file| file.extension().is_none_or(|it| it != "class")).filter_map(read).collect()
+    files.filter(is_resource).filter_map(read).collect()
 }
 
 /// The test files that name a test resource which was edited, added or removed.

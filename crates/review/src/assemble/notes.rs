@@ -3,7 +3,7 @@
 use std::collections::BTreeSet;
 
 use super::impact::Impact;
-use crate::code::label;
+use crate::code::{RoutineId, label};
 use crate::lab::Outcome;
 use crate::sides::Rev;
 use crate::test_key::Suite;
@@ -51,12 +51,17 @@ pub fn notes(impact: &Impact) -> Vec<String> {
         "These tests fail, so only what they did until then was seen",
         failing.filter(|name| !changed.contains(name)).collect(),
     );
-    let unchecked =
-        comparison.unchecked.iter().map(|&id| lab.catalog.latest(lab.catalog.get(id).holder));
-    let unchecked = unchecked.map(|(_, class, method)| label(&class.info, method));
+    let name = |id: RoutineId| {
+        let (_, class, method) = lab.catalog.latest(lab.catalog.get(id).holder);
+        label(&class.info, method)
+    };
+    note(
+        "These are too large for probes, so only their callers were watched",
+        lab.unprobed().map(name).collect(),
+    );
     note(
         "The time for reruns ran out before it was clear whether these behave differently",
-        unchecked.collect(),
+        comparison.unchecked.iter().copied().map(name).collect(),
     );
     if comparison.unchecked_verdicts > 0 {
         notes.push(format!(

@@ -93,9 +93,11 @@ impl Flow {
             program.lineage(&class.info.name).any(|it| it.info.name == member.owner)
         };
         for member in direct.into_iter().chain(handles(&instruction.operand)).filter(is_own) {
-            if matches!(instruction.opcode, GETFIELD | PUTFIELD) {
+            if matches!(instruction.opcode, GETSTATIC..=PUTFIELD) {
                 mentions.insert(Mention::Field(member.name.clone()));
-                self.written.extend((instruction.opcode == PUTFIELD).then(|| member.name.clone()));
+                self.written.extend(
+                    matches!(instruction.opcode, PUTFIELD | PUTSTATIC).then(|| member.name.clone()),
+                );
             } else if followed.len() < MOST_CALLEES && !followed.contains(&member) {
                 followed.push(member);
                 for inner in

@@ -8,6 +8,7 @@ mod naming;
 mod outline;
 mod program;
 mod purity;
+mod statics;
 mod variants;
 
 pub use catalog::{Catalog, RoutineId};
@@ -17,4 +18,5 @@ pub use naming::{is_numbered, label, method_id, parameter_name};
 pub use outline::{Exit, Outline, Outlines};
 pub use program::Program;
 pub use purity::is_pure;
+pub use statics::{static_row, static_state};
 pub use variants::differing_test_files;

@@ -76,10 +76,7 @@ pub fn judge(
     }
     differing.retain(|it| it.is_decisive || lab.catalog.get(it.id).holder == it.id);
     differing.sort_by_key(|it| it.rank(lab));
-    let throwing =
-        Vec::from_iter(differing.iter().filter(|it| {
-            it.throws_anew() && (it.is_decisive || lab.catalog.is_changed_main(it.id))
-        }));
+    let throwing = Vec::from_iter(differing.iter().filter(|it| it.throws_anew()));
     for found in &differing {
         let of_method = shown.entry(lab.catalog.get(found.id).holder).or_default();
         if of_method.differences.len() < MOST_DIFFERENCES {
@@ -88,10 +85,7 @@ pub fn judge(
     }
     for found in &throwing {
         let of_method = shown.entry(lab.catalog.get(found.id).holder).or_default();
-        if of_method.new_exception.is_none()
-            && (lab.catalog.is_changed_main(found.id)
-                || !throwing.iter().any(|inner| found.passes_on(inner)))
-        {
+        if of_method.new_exception.is_none() && found.answers_for_exception(lab, &throwing) {
             let (was, now) = lab
                 .speller()
                 .pair(&found.pair.old.outcome.value(), &found.pair.new.outcome.value());
@@ -138,6 +132,21 @@ impl<'c, 'a> Differing<'c, 'a> {
             gap.spot == Spot::Outcome && gap.path.is_empty() && matches!(gap.now, Value::Thrown(..))
         };
         self.outputs.iter().any(is_it)
+    }
+
+    /// Edited methods do. So does the innermost call that had the same arguments as before, and the
+    /// one that throws, unless an edited method has brought it to that.
+    fn answers_for_exception(&self, lab: &Lab, throwing: &[&Self]) -> bool {
+        let is_edited = |it: &Self| lab.catalog.is_changed_main(it.id);
+        let mut inner = throwing.iter().filter(|inner| self.passes_on(inner));
+        match self.is_decisive {
+            _ if is_edited(self) => true,
+            true => !inner.any(|it| it.is_decisive || is_edited(it)),
+            false => {
+                inner.next().is_none()
+                    && !throwing.iter().any(|outer| outer.passes_on(self) && is_edited(outer))
+            }
+        }
     }
 
     /// Whether its exception only comes out of the other call.

@@ -4,7 +4,7 @@ use mendel_java::value_ops::simple_name;
 
 use super::gaps::{Gap, Spot};
 use super::verdict::Differing;
-use crate::code::{Flow, RoutineId, parameter_name};
+use crate::code::{Flow, RoutineId, parameter_name, static_state};
 use crate::lab::Lab;
 use crate::result::{Contrast, Difference};
 use crate::stream::{Call, Step, Value};
@@ -78,24 +78,33 @@ fn name_of(lab: &Lab, id: RoutineId, spot: Spot) -> String {
         Spot::Slot(slot) if slot <= lab.frame(id).parameters => {
             parameter_name(lab.catalog.latest(id).2, slot - 1)
         }
-        Spot::Slot(slot) => format!("this.{}", field_name(lab, id, slot).unwrap_or("?")),
+        Spot::Slot(slot) => field_at(lab, id, slot)
+            .map_or_else(|| "?".to_owned(), |(owner, name)| format!("{owner}.{name}")),
     }
 }
 
-fn field_name<'a>(lab: &'a Lab, id: RoutineId, slot: usize) -> Option<&'a str> {
-    let (rev, class, _) = lab.catalog.latest(id);
+/// Its name, after `this` or the name of its class.
+fn field_at<'a>(lab: &'a Lab, id: RoutineId, slot: usize) -> Option<(&'a str, &'a str)> {
+    let ((rev, class, _), frame) = (lab.catalog.latest(id), lab.frame(id));
+    let position = slot.checked_sub(1 + frame.parameters)?;
+    let Some(position) = position.checked_sub(frame.statics) else {
+        return Some((
+            simple_name(&class.info.name),
+            static_state(lab.catalog, id).get(position)?.0,
+        ));
+    };
     let layout = lab.layouts.of(rev, lab.catalog.programs[rev].position(&class.info.name)?);
-    Some(&layout.fields.get(slot.checked_sub(1 + lab.frame(id).parameters)?)?.name)
+    Some(("this", &layout.fields.get(position)?.name))
 }
 
 /// The fields that the method reads, apart from those that are contrasted anyway.
 fn state(lab: &Lab, id: RoutineId, call: &Call, inputs: &[Gap]) -> Vec<String> {
     let flow = Flow::of(lab.catalog, id);
     let spell = |(slot, value): (usize, Value)| {
-        let name = field_name(lab, id, slot).filter(|name| flow.touches(name))?;
+        let (owner, name) = field_at(lab, id, slot).filter(|(_, name)| flow.touches(name))?;
         let is_plain = value.is_scalar() || value.size().is_some() || value == Value::Null;
         let is_told = inputs.iter().any(|gap| gap.spot == Spot::Slot(slot));
-        (is_plain && !is_told).then(|| format!("this.{name} == {}", lab.speller().value(&value)))
+        (is_plain && !is_told).then(|| format!("{owner}.{name} == {}", lab.speller().value(&value)))
     };
     call.entry
         .iter()

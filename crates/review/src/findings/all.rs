@@ -8,9 +8,6 @@ use crate::observe::Usage;
 use crate::result::Kind;
 use crate::sides::Rev;
 
-/// The probes of an unchanged method may rest after so many calls, and so miss a value.
-const ALWAYS_COUNTED: u64 = 1 << 14;
-
 pub struct Found {
     pub kind: Kind,
     pub method: RoutineId,
@@ -37,16 +34,17 @@ pub fn findings(impact: &Impact, outlines: &Outlines) -> Vec<Found> {
         found.extend(
             new_exception(&subject).into_iter().chain(contracts::broken_contract(&subject)),
         );
-        if impact.is_in_focus(id)
+        let is_in_focus = impact.is_in_focus(id);
+        let is_counted = !subject.usage.has_gaps;
+        let is_concerned =
+            is_in_focus || impact.invariants.contains_key(&id) || impact.comparison.has_changed(id);
+        if is_concerned
             && subject.usage.calls > 0
-            && (subject.usage.calls <= ALWAYS_COUNTED || catalog.is_changed_main(id))
+            && is_counted
             && subject.outline().is_some_and(|it| it.is_written())
         {
-            found.extend(
-                constants::constant_results(&subject)
-                    .into_iter()
-                    .chain(nulls::untested_nulls(&subject)),
-            );
+            found.extend(constants::constant_results(&subject, is_in_focus));
+            found.extend(nulls::untested_nulls(&subject, is_in_focus));
         }
     }
     found
@@ -71,8 +69,9 @@ impl Subject<'_> {
         self.outlines.of(self.impact.lab.catalog, self.id, Rev::New)
     }
 
-    pub fn usage_on_old_source(&self, tests: Rev) -> Usage {
-        self.impact.survey.usage(Setup { source: Rev::Old, tests }, self.id)
+    /// On the old side, under its own tests.
+    pub fn old_usage(&self) -> Usage {
+        self.impact.survey.usage(Setup { source: Rev::Old, tests: Rev::Old }, self.id)
     }
 
     pub fn found(&self, kind: Kind, message: String, test: Option<String>) -> Found {

@@ -6,7 +6,8 @@ use crate::result::{Edit, Kind};
 use crate::sides::Rev;
 use crate::stream::Value;
 
-pub fn constant_results(subject: &Subject) -> Vec<Found> {
+/// Outside the focus, only a result that has stopped varying counts.
+pub fn constant_results(subject: &Subject, is_in_focus: bool) -> Vec<Found> {
     let lab = subject.impact.lab;
     let exits = paired_exits(lab.catalog, subject.outlines, subject.id);
     let exits =
@@ -20,16 +21,20 @@ pub fn constant_results(subject: &Subject) -> Vec<Found> {
         .only_result()
         .filter(|it| can_vary && (it.first.is_scalar() || it.first == Value::Null))
     {
-        let before = subject.usage_on_old_source(Rev::Old);
-        let throws_anew = subject.impact.comparison.new_exceptions.contains_key(&subject.id);
+        let before = subject.old_usage();
+        let throws_anew = subject.usage.has_thrown && !before.has_thrown;
         let used_to_vary =
             !throws_anew && !before.results.is_empty() && before.only_result().is_none();
-        if is_boolean(&only.first) || used_to_vary {
+        if (is_in_focus && is_boolean(&only.first)) || used_to_vary {
             let history = if used_to_vary { "; it used to vary" } else { "" };
             let message = format!(
                 "It returns nothing but {} in {}{history}.",
                 lab.speller().value(&only.first),
-                calls(subject.usage.calls)
+                if subject.usage.has_thrown {
+                    "the calls that do not throw".to_owned()
+                } else {
+                    calls(subject.usage.calls)
+                }
             );
             return vec![subject.found(Kind::ConstantResult, message, Some(only.test.name()))];
         }
@@ -53,5 +58,5 @@ pub fn constant_results(subject: &Subject) -> Vec<Found> {
         let found = subject.found(Kind::ConstantResult, message, Some(only.test.name()));
         (is_boolean(&only.first) || is_edited).then_some(Found { line: exit.line, ..found })
     };
-    exits.iter().filter(|_| exits.len() > 1).filter_map(at_exit).collect()
+    exits.iter().filter(|_| is_in_focus && exits.len() > 1).filter_map(at_exit).collect()
 }

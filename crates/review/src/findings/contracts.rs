@@ -3,7 +3,6 @@
 use super::all::{Found, Subject};
 use crate::compare::call_text;
 use crate::result::{Edit, Kind};
-use crate::sides::Rev;
 use crate::stream::Call;
 
 /// A breach that the old side had too is told only if the change touched one of the two methods.
@@ -16,7 +15,7 @@ pub fn broken_contract(subject: &Subject) -> Option<Found> {
             let (_, owner, method) = lab.catalog.latest(id);
             owner.info.name == *class && matches!(method.name.as_str(), "equals" | "hashCode")
         });
-    if !is_edited && subject.usage_on_old_source(Rev::Old).broken_contract.is_some() {
+    if !is_edited && subject.old_usage().broken_contract.is_some() {
         return None;
     }
     let call = call_text(lab, subject.id, &Call::read(record)?);

@@ -45,6 +45,7 @@ pub fn untested_changes(impact: &Impact, outlines: &Outlines) -> Vec<Found> {
             }
         }
     }
+    impact.lab.unprobed().for_each(|id| drop(methods.remove(&catalog.get(id).holder)));
     // A refactoring moves untested lines about without adding to them.
     let mut growth: BTreeMap<Option<&Path>, isize> = BTreeMap::new();
     for (&id, lines) in &methods {

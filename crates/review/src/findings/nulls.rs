@@ -7,7 +7,8 @@ use super::all::{Found, Subject, calls};
 use crate::code::{is_numbered, parameter_name};
 use crate::result::Kind;
 
-pub fn untested_nulls(subject: &Subject) -> Option<Found> {
+/// Outside the focus, only an argument that used to be null in some test counts.
+pub fn untested_nulls(subject: &Subject, is_in_focus: bool) -> Option<Found> {
     let (_, class, method) = subject.impact.lab.catalog.latest(subject.id);
     if method.access & PRIVATE != 0 || is_numbered(&class.info.name) {
         return None;
@@ -22,9 +23,10 @@ pub fn untested_nulls(subject: &Subject) -> Option<Found> {
         .fields
         .iter()
         .find(|field| field.name.starts_with("this$") && method.name == "<init>");
+    let wanted = if is_in_focus { u64::MAX } else { subject.old_usage().null_arguments };
     let is_open = |&(position, kind): &(usize, &str)| {
         kind.len() > 1
-            && subject.usage.null_arguments >> position & 1 == 0
+            && (wanted & !subject.usage.null_arguments) >> position & 1 == 1
             && (position > 0 || outer.is_none())
     };
     let names = Vec::from_iter(

@@ -3,14 +3,14 @@
 use std::collections::BTreeSet;
 use std::path::Path;
 
-use mendel_bytecode::{ClassInfo, Probes};
+use mendel_bytecode::{ClassInfo, Probes, instrument};
 use mendel_java::recording::ValueWatch;
 use mendel_jvm::probed::{self, ClassBytes};
 
 use super::crossing::Crossed;
 use super::prepare::{Lab, Setup};
 use crate::builds::Builds;
-use crate::code::{Catalog, RoutineId, is_pure};
+use crate::code::{Catalog, RoutineId, is_pure, static_row};
 use crate::error::Result;
 use crate::sides::{Both, Rev};
 
@@ -28,6 +28,8 @@ struct Entry {
     class: u32,
     is_pure: bool,
     is_equals: bool,
+    /// Known only in changed classes.
+    lacks_probes: bool,
 }
 
 /// How many calls of a method one test records, and how closely.
@@ -112,10 +114,20 @@ impl<'a> Prober<'a> {
             let Some(position) = program.position(&info.name) else { continue };
             let values = Some((self.first + self.entries.len()) as u32);
             let lines = self.changed_classes.contains(info.name.as_str());
-            probed.push((class, Probes { values, lines, ambient: true, ..Probes::NONE }));
+            let probes = Probes { values, lines, ambient: true, ..Probes::NONE };
+            probed.push((class, probes));
+            let unprobed = if lines {
+                instrument(&class.bytes, probes).ok().map(|it| it.unprobed)
+            } else {
+                Some(Vec::new())
+            };
             self.entries.extend(info.methods.iter().map(|method| Entry {
                 routine: self.catalog.find(self.rev, &info.name, method),
                 class: position as u32,
+                lacks_probes: unprobed.as_ref().is_none_or(|all| {
+                    all.iter()
+                        .any(|it| it.ends_with(&format!("#{}{}", method.name, method.descriptor)))
+                }),
                 is_pure: is_pure(program, method),
                 is_equals: method.name == "equals" && method.descriptor == "(Ljava/lang/Object;)Z",
             }));
@@ -134,6 +146,12 @@ impl Lab<'_> {
         }
     }
 
+    /// The changed methods that are too large for probes.
+    pub fn unprobed(&self) -> impl Iterator<Item = RoutineId> {
+        let entries = self.probed.main.iter().flatten().filter(|entry| entry.lacks_probes);
+        entries.filter_map(|entry| entry.routine).filter(|&id| self.catalog.is_changed_main(id))
+    }
+
     /// Code of the tests is never sampled; its probes only keep the call stack.
     pub(super) fn watch(
         &self,
@@ -147,7 +165,7 @@ impl Lab<'_> {
                 .map(move |(at, _)| self.layouts.of(rev, at).row())
         };
         // A program lists its main classes first, so a position there is one here.
-        let classes = rows(setup.source, false).chain(rows(setup.tests, true)).collect();
+        let mut classes = Vec::from_iter(rows(setup.source, false).chain(rows(setup.tests, true)));
         let numbers = self.numbers(setup);
         let describe = |number: usize| {
             let entry = numbers.entry(number).copied().unwrap_or_default();
@@ -157,7 +175,12 @@ impl Lab<'_> {
             let flags = u32::from(is_changed)
                 + 2 * u32::from(entry.is_pure)
                 + 4 * u32::from(entry.is_equals);
-            [main.map_or(0, |_| entry.class), calls, is_fine.into(), flags, budget]
+            let row = main
+                .filter(|&id| self.frame(id).statics > 0)
+                .and_then(|id| static_row(self.catalog, id, setup.source));
+            let statics = if row.is_some() { classes.len() as u32 } else { 0 };
+            classes.extend(row);
+            [main.map_or(0, |_| entry.class), calls, is_fine.into(), flags, budget, statics]
         };
         let methods = (0..numbers.first_test + numbers.tests.len()).flat_map(describe).collect();
         ValueWatch { classes, methods, skipped_hashes: 0 }

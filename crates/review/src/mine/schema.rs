@@ -6,7 +6,7 @@ use mendel_bytecode::descriptor;
 use mendel_java::api::access::STATIC;
 
 use super::fact::{Candidate, Fact};
-use crate::code::{Catalog, Flow, Layout, Layouts, Mention, RoutineId};
+use crate::code::{Catalog, Flow, Layout, Layouts, Mention, RoutineId, static_state};
 use crate::sides::{Both, Rev};
 use crate::stream::{Call, ClassRef, Number, Value};
 
@@ -95,6 +95,11 @@ impl Schema {
                 schema.add(name, Source::Entry(slot), declared, &mention, layout_of(declared));
             }
         }
+        let statics = static_state(catalog, id);
+        for (position, &(name, kind)) in statics.iter().enumerate() {
+            let slot = Both::from_fn(|_| Some(1 + parameters.len() + position));
+            schema.add_field(name.to_owned(), (name, kind), slot, true, &flow);
+        }
         let own = Both::from_fn(|rev| {
             let (class, _) = catalog.version(id, rev).filter(|(_, it)| it.access & STATIC == 0)?;
             Some(layouts.of(rev, catalog.programs[rev].position(&class.info.name)?))
@@ -106,19 +111,16 @@ impl Schema {
             let slot = own.map(|layout| {
                 let position =
                     layout.as_ref()?.fields.iter().position(|it| it.name == field.name)?;
-                Some(1 + parameters.len() + position)
+                Some(1 + parameters.len() + statics.len() + position)
             });
-            let (name, declared) =
-                (format!("this.{}", field.name), descriptor::result(&field.descriptor));
-            let mention = Mention::Field(field.name.clone());
-            let may_change = flow.assigns(&field.name) || sort_of(&declared) == Sort::Container;
-            if method.name != "<init>" {
-                let name = if may_change { format!("old({name})") } else { name.clone() };
-                schema.add(name, Source::Entry(slot), &declared, &mention, None);
-            }
-            if may_change || method.name == "<init>" {
-                schema.add(name, Source::Exit(slot), &declared, &mention, None);
-            }
+            let name = format!("this.{}", field.name);
+            schema.add_field(
+                name,
+                (&field.name, &field.descriptor),
+                slot,
+                method.name != "<init>",
+                &flow,
+            );
         }
         let result = descriptor::result(&method.descriptor);
         if result != "void" {
@@ -141,6 +143,27 @@ impl Schema {
         schema.class_numbers = schema.variables.iter().filter_map(numbered).collect();
         schema.propose(&flow);
         schema
+    }
+
+    fn add_field(
+        &mut self,
+        name: String,
+        (field, kind): (&str, &str),
+        slot: Both<Option<usize>>,
+        exists_at_entry: bool,
+        flow: &Flow,
+    ) {
+        let (declared, mention) = (descriptor::result(kind), Mention::Field(field.to_owned()));
+        let may_change = flow.assigns(field)
+            || sort_of(&declared) == Sort::Container
+            || declared.contains(".Atomic");
+        if exists_at_entry {
+            let name = if may_change { format!("old({name})") } else { name.clone() };
+            self.add(name, Source::Entry(slot), &declared, &mention, None);
+        }
+        if may_change || !exists_at_entry {
+            self.add(name, Source::Exit(slot), &declared, &mention, None);
+        }
     }
 
     fn add(

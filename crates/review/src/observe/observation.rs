@@ -19,7 +19,9 @@ use crate::test_key::{Suite, TestKey};
 /// So many calls are remembered, to tell a repeat from new evidence.
 const REMEMBERED_CALLS: usize = 1 << 19;
 
-const SLOW: Duration = Duration::from_millis(500);
+/// As in the runtime's `Sampler`.
+const ENOUGH_CALLS: u64 = 2048;
+const SLOW: Duration = Duration::from_secs(2);
 const LARGE: usize = 1 << 20;
 
 #[derive(Default)]
@@ -100,6 +102,7 @@ impl Observation {
                     let (usage, print) =
                         (self.usages.entry(id).or_default(), prints.entry(id).or_default());
                     usage.calls += calls;
+                    usage.has_gaps |= calls > ENOUGH_CALLS && !lab.catalog.is_changed_main(id);
                     usage.null_arguments |= null_arguments;
                     print.calls = print.calls.wrapping_add(calls as u32);
                     print.outputs = mixed(later_outcomes ^ u64::from(print.outputs));

@@ -11,6 +11,9 @@ pub struct Usage {
     pub calls: u64,
     /// A bit for each argument that has been null.
     pub null_arguments: u64,
+    /// Whether its probes rested in some test, and so may have missed a value.
+    pub has_gaps: bool,
+    pub has_thrown: bool,
     /// By the number of the return.
     pub results: BTreeMap<u16, Results>,
     /// A call of `equals` that returned true for two objects with different hash codes.
@@ -34,6 +37,7 @@ impl Usage {
     }
 
     pub fn add_outcome(&mut self, exit: Option<u16>, outcome: Slot, test: &Arc<TestKey>) {
+        self.has_thrown |= exit.is_none();
         let Some(exit) = exit else { return };
         let first = || Results {
             first: outcome.value(),
@@ -47,6 +51,8 @@ impl Usage {
 
     pub fn join(mut self, other: &Usage) -> Self {
         self.calls += other.calls;
+        self.has_gaps |= other.has_gaps;
+        self.has_thrown |= other.has_thrown;
         self.null_arguments |= other.null_arguments;
         self.broken_contract = self.broken_contract.or_else(|| other.broken_contract.clone());
         for (exit, more) in &other.results {

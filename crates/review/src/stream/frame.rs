@@ -7,11 +7,13 @@ use mendel_bytecode::descriptor;
 use rustc_hash::FxHasher;
 
 use super::records::Call;
-use crate::code::{Catalog, Layouts, RoutineId};
+use crate::code::{Catalog, Layouts, RoutineId, static_state};
 
 #[derive(Clone, Copy)]
 pub struct Frame {
     pub parameters: usize,
+    /// How many static fields follow the arguments.
+    pub statics: usize,
     /// The receiver, the arguments, and the fields that both sides have.
     pub shared_slots: usize,
 }
@@ -23,7 +25,8 @@ impl Frame {
         let fields = catalog.programs[rev]
             .position(&class.info.name)
             .map_or(0, |at| layouts.of(rev, at).shared);
-        Self { parameters, shared_slots: 1 + parameters + fields }
+        let statics = static_state(catalog, id).len();
+        Self { parameters, statics, shared_slots: 1 + parameters + statics + fields }
     }
 
     pub fn argument_slots(self) -> Range<usize> {

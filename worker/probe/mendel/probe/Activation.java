@@ -1,10 +1,12 @@
 package mendel.probe;
 
+import java.lang.reflect.Field;
 import java.util.Arrays;
 
 /**
  * One running call. If it is sampled, its slots are written at the entry (the receiver, the
- * arguments, the receiver's fields), and at the exit those that have changed.
+ * arguments, the static fields that it uses, the receiver's fields), and at the exit those that
+ * have changed.
  */
 final class Activation {
   final CallStack stack;
@@ -79,7 +81,11 @@ final class Activation {
   }
 
   private int fieldCount() {
-    return receiver == null ? 0 : stack.log.layouts.fieldCount(sampler.owner);
+    return staticCount() + (receiver == null ? 0 : stack.log.layouts.fieldCount(sampler.owner));
+  }
+
+  private int staticCount() {
+    return sampler.statics == 0 ? 0 : stack.log.layouts.fieldCount(sampler.statics);
   }
 
   private void addSlot(int tag, long number, Object argument) {
@@ -107,12 +113,16 @@ final class Activation {
 
   private void writeSlot(Bytes out, int slot) {
     ValueWriter writer = stack.writer;
+    int field = slot - arguments - 1;
     if (slot == 0) {
       writer.receiver(out, sampler.detail, receiver, sampler.owner);
     } else if (slot <= arguments) {
       writer.slot(out, sampler.detail, receiver, ValueWriter.OBJECT, 0, objects[slot]);
+    } else if (field < staticCount()) {
+      Field[] statics = stack.log.layouts.staticFields(sampler.statics);
+      writer.field(out, sampler.detail, receiver, statics[field]);
     } else {
-      writer.field(out, sampler.detail, receiver, sampler.owner, slot - arguments - 1);
+      writer.field(out, sampler.detail, receiver, sampler.owner, field - staticCount());
     }
   }
 

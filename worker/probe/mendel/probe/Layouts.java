@@ -22,12 +22,16 @@ final class Layouts {
         }
       };
 
+  private final Layout[] statics;
+  private final ClassLoader loader = Thread.currentThread().getContextClassLoader();
+
   Layouts(List<String> classes) {
     for (String line : classes) {
       String[] row = line.split(";");
       rows.add(row);
-      rowsByName.put(row[0], row);
+      rowsByName.putIfAbsent(row[0], row);
     }
+    statics = new Layout[rows.size()];
   }
 
   Layout of(Class<?> type) {
@@ -36,6 +40,18 @@ final class Layouts {
 
   int fieldCount(int owner) {
     return rows.get(owner).length - Layout.FIRST_FIELD;
+  }
+
+  /** Of a class whose method is running, so that reading them initializes nothing. */
+  Field[] staticFields(int row) {
+    try {
+      if (statics[row] == null) {
+        statics[row] = new Layout(Class.forName(rows.get(row)[0], false, loader), rows.get(row));
+      }
+      return statics[row].fields;
+    } catch (ClassNotFoundException | LinkageError loadedElsewhere) {
+      return new Field[fieldCount(row)];
+    }
   }
 
   /** The layout of the class in row {@code owner}, which the receiver extends; or else null. */

@@ -5,17 +5,20 @@ import java.util.List;
 
 /** One method: how its calls are sampled, and what the present test has done with it so far. */
 final class Sampler {
-  static final int NUMBERS = 5;
+  static final int NUMBERS = 6;
   private static final int REMEMBERED_OUTCOMES = 32;
 
   private static final int LEAN_CALLS = 2;
   private static final int LEAN_CALLS_OF_CHANGED = 12;
-  private static final int ENOUGH_CALLS = 1 << 14;
+  private static final int ENOUGH_CALLS = 2048;
 
   final int method;
 
   /** A position among the watched classes. */
   final int owner;
+
+  /** The row that lists the static fields which it uses, or 0. */
+  final int statics;
 
   /** How many of its first calls a test records in full. */
   final int limit;
@@ -51,6 +54,7 @@ final class Sampler {
     isPure = (numbers.get(3) & 2) != 0;
     isEquals = (numbers.get(3) & 4) != 0;
     budget = numbers.get(4);
+    statics = numbers.get(5).intValue();
   }
 
   boolean wantsCall() {

@@ -115,7 +115,11 @@ final class ValueWriter {
 
   void field(Bytes out, Detail detail, Object object, int owner, int position) {
     Layout layout = layouts.declaring(object, owner);
-    Object content = layout == null ? null : read(layout.fields[position], object);
+    field(out, detail, object, layout == null ? null : layout.fields[position]);
+  }
+
+  void field(Bytes out, Detail detail, Object object, Field field) {
+    Object content = read(field, object);
     begin(detail, object);
     boolean isContainer = content != null && layouts.of(content.getClass()).container != null;
     write(content, isContainer ? detail.depth : detail.depth - 1, detail.budget / 2);
