@@ -62,14 +62,12 @@ pub fn untested_changes(impact: &Impact, outlines: &Outlines) -> Vec<Found> {
             message,
             test: None,
         };
-        if lines.new.run.is_empty() {
-            let is_entered =
-                impact.survey.native(Rev::New).iter().any(|run| run.usages.contains_key(&id));
+        if !impact.survey.native(Rev::New).iter().any(|run| run.usages.contains_key(&id)) {
             // It is there so that the class is never made.
             let is_guard = method.name == "<init>"
                 && method.access & PRIVATE != 0
                 && method.descriptor == "()V";
-            return (!is_entered && !is_guard)
+            return (!is_guard)
                 .then(|| finding(*outline.place.lines.start(), "No test calls it.".to_owned()));
         }
         let changed = outline.changed_lines(outlines.of(catalog, id, Rev::Old).as_ref());

@@ -152,7 +152,13 @@ impl<'a> Differ<'a> {
                 let shows = |(way, _, sample): &&(Way, &Exemplar, Sample)| {
                     let applies = filter(from, *way)
                         && invariant.guard.is_none_or(|truth| way.1 == Some(truth));
-                    applies && (from == rev || invariant.candidate.is_broken_by(sample))
+                    let candidate = &invariant.candidate;
+                    applies
+                        && if from == rev {
+                            candidate.applies_to(sample)
+                        } else {
+                            candidate.is_broken_by(sample)
+                        }
                 };
                 let witnesses =
                     Vec::from_iter(self.calls[from].iter().filter(shows).map(|it| (from, it.1)));

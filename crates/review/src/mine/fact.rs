@@ -92,6 +92,10 @@ impl Candidate {
         effect.max(Effect::Supports)
     }
 
+    pub fn applies_to(&self, sample: &Sample) -> bool {
+        self.clone().meet(sample) != Effect::DoesNotApply
+    }
+
     pub fn is_broken_by(&self, sample: &Sample) -> bool {
         self.clone().meet(sample) >= Effect::Widens
     }
@@ -134,8 +138,9 @@ impl Fact {
                 None => Effect::Widens,
                 before => verdict(before == *is_null),
             },
-            Fact::OneOf(_) if *first == Value::Null => return None,
-            Fact::OneOf(known) if first.is_scalar() => add(known, first, Value::eq),
+            Fact::OneOf(known) if first.is_scalar() || *first == Value::Null => {
+                add(known, first, Value::eq)
+            }
             Fact::OneOf(_) => Effect::Refutes,
             Fact::Types(known) => add(known, &first.class()?, ClassRef::is_like),
             Fact::Sign(seen) => compared(seen, first.number()?.compare(Number::Whole(0))),

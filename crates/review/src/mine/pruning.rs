@@ -3,7 +3,7 @@
 use super::fact::{Candidate, EQUAL, Fact, GREATER, LESS};
 use super::schema::Schema;
 use super::texts::TextFact;
-use crate::stream::{ClassRef, Number};
+use crate::stream::{ClassRef, Number, Value};
 
 pub fn telling(schema: &Schema, standing: &[Candidate]) -> Vec<Candidate> {
     let point = Justified { schema, all: standing.iter().filter(|it| it.is_justified()).collect() };
@@ -69,9 +69,12 @@ impl Justified<'_> {
         let inner =
             |it: &&'_ Fact| if let Fact::Each(inner) = it { Some((**inner).clone()) } else { None };
         match fact {
-            // What was seen besides `null` says nothing about `null`, so that is said apart.
-            Fact::Null(_) => self.is_constant(at) && *fact == Fact::Null(Some(false)),
-            Fact::OneOf(values) => values.len() == 2 && variable.declared.ends_with("oolean"),
+            Fact::Null(_) => self.is_listed(at) && *fact == Fact::Null(Some(false)),
+            Fact::OneOf(values) => match values[..] {
+                [Value::Null] | [Value::Boolean(_), Value::Boolean(_)] => true,
+                // Which few lengths occur is an accident.
+                _ => variable.is_size() && values.len() > 1,
+            },
             Fact::Types(classes) => {
                 self.is_listed(at) || self.is_declared_as(classes, &variable.declared)
             }
