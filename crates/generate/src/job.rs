@@ -12,6 +12,7 @@ use mendel_suite::Side;
 use crate::error::{GenerateError, Result};
 use crate::finish;
 use crate::lab::Invokers;
+use crate::obstacle::Explainer;
 use crate::result::Generated;
 use crate::search::{Fallback, Limits, Search};
 use crate::subject::{Site, Subject, targets};
@@ -121,5 +122,6 @@ fn one_class(
         "searched"
     );
     let generated = finish::finish(site, subject, invokers, &search.archive)?;
-    Ok((Generated { was_cut_short, ..generated }, spent))
+    let obstacles = Explainer::new(site, subject).obstacles(&search.archive)?;
+    Ok((Generated { was_cut_short, obstacles, ..generated }, spent))
 }

@@ -7,6 +7,7 @@ mod finish;
 mod job;
 mod lab;
 pub mod number;
+pub mod obstacle;
 pub mod result;
 pub mod search;
 pub mod sequence;

@@ -4,6 +4,8 @@ use std::path::PathBuf;
 
 use mendel_bytecode::{MemberRef, descriptor};
 
+use crate::obstacle::Obstacle;
+
 #[derive(Clone, Debug, Default)]
 pub struct Generated {
     /// A binary name.
@@ -21,6 +23,8 @@ pub struct Generated {
     pub faults_reached: usize,
     pub faults_caught: usize,
     pub uncovered: Vec<Uncovered>,
+    /// What keeps tests from those branches, the widest first.
+    pub obstacles: Vec<Obstacle>,
     pub suspicions: Vec<Suspicion>,
     /// The JDK's methods at which the guard stopped sequences.
     pub refused: Vec<String>,

@@ -42,6 +42,14 @@ pub struct Standing {
     pub closest: Vec<Candidate>,
     /// How often they were changed since one came closer.
     pub attempts: u32,
+    /// The cheapest sequence that reached it, and that the guard then stopped.
+    pub(crate) stopped: Option<Stopped>,
+}
+
+#[derive(Clone, Debug)]
+pub(crate) struct Stopped {
+    pub sample: Arc<Sample>,
+    pub ending: Ending,
 }
 
 #[derive(Debug, Default)]
@@ -109,7 +117,22 @@ impl Archive {
         for approach in outcome.approaches {
             let (count, throws) = (approach.statement + 1, approach.statement >= completed);
             let Some(standing) = self.goals.get_mut(approach.goal) else { continue };
-            if count > sequence.len() || (throws && !threw) {
+            if count > sequence.len() {
+                continue;
+            }
+            if throws && !threw {
+                // A refusal says more than running out of fuel, which any large number can cause.
+                let rank = |ending: &Ending, cost| (!matches!(ending, Ending::Refused(_)), cost);
+                let is_plainer = |old: &Stopped| {
+                    rank(&outcome.ending, cost(count)) < rank(&old.ending, old.sample.cost)
+                };
+                if approach.distance == 0.0
+                    && outcome.ending != Ending::Invalid
+                    && standing.stopped.as_ref().is_none_or(is_plainer)
+                {
+                    standing.stopped =
+                        Some(Stopped { sample: prefix(count), ending: outcome.ending.clone() });
+                }
                 continue;
             }
             if approach.distance == 0.0 && !(throws && crashed) {

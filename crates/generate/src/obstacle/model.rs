@@ -1,0 +1,97 @@
+//! An obstacle as plain data.
+
+use std::path::PathBuf;
+
+use mendel_bytecode::MemberRef;
+
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Obstacle {
+    pub kind: ObstacleKind,
+    /// The method, type, input or constraint that is in the way.
+    pub subject: String,
+    /// One sentence without a full stop.
+    pub message: String,
+    /// Never empty. The first is the one that `chain` leads to.
+    pub branches: Vec<Blocked>,
+    /// From the cause to the place where the tests turn away. Never empty.
+    pub chain: Vec<Link>,
+    pub advice: Option<Advice>,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
+pub enum ObstacleKind {
+    ExternalCall,
+    ObjectCreation,
+    LoopBound,
+    Solver,
+    Infeasible,
+    Unknown,
+}
+
+impl ObstacleKind {
+    pub const ALL: [Self; 6] = [
+        Self::ExternalCall,
+        Self::ObjectCreation,
+        Self::LoopBound,
+        Self::Solver,
+        Self::Infeasible,
+        Self::Unknown,
+    ];
+
+    pub fn name(self) -> &'static str {
+        match self {
+            Self::ExternalCall => "external-call",
+            Self::ObjectCreation => "object-creation",
+            Self::LoopBound => "loop-bound",
+            Self::Solver => "solver",
+            Self::Infeasible => "infeasible",
+            Self::Unknown => "unknown",
+        }
+    }
+}
+
+/// A branch that lies behind an obstacle. It lies behind no other.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Blocked {
+    /// Its position among the goals of the search.
+    pub goal: usize,
+    pub method: MemberRef,
+    pub line: Option<u32>,
+    /// Whether some test runs its decision.
+    pub is_on_frontier: bool,
+}
+
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Link {
+    pub place: Place,
+    pub what: String,
+}
+
+#[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub struct Place {
+    /// A binary name.
+    pub class: String,
+    /// Relative to the project's root. A class from a jar has none.
+    pub file: Option<PathBuf>,
+    pub line: Option<u32>,
+}
+
+/// Help that a person could give.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Advice {
+    /// What to do, as one sentence without a full stop.
+    pub what: String,
+    /// Where `code` goes, relative to the project's root.
+    pub file: PathBuf,
+    pub code: Vec<String>,
+}
+
+/// What might have been in the way, as the traced runs met it.
+#[derive(Clone, Debug, Default, PartialEq, Eq)]
+pub struct Candidates {
+    /// The places that call code without probes or a model, each with its callee and with whether
+    /// it is blamed.
+    pub calls: Vec<(Place, String, bool)>,
+    /// The types of the objects that tests passed in, each with whether it is blamed.
+    pub types: Vec<(String, bool)>,
+}
