@@ -57,7 +57,7 @@ impl Code {
 
 /// The nearest position that every path from each one to the exit passes, by the iteration of
 /// Cooper, Harvey and Kennedy. There is none inside a loop without a way out.
-fn post_dominators(successors: &[Vec<usize>]) -> Vec<Option<usize>> {
+pub fn post_dominators(successors: &[Vec<usize>]) -> Vec<Option<usize>> {
     let exit = successors.len();
     let order = postorder_from_exit(successors);
     let mut rank = vec![0; exit + 1];

@@ -20,7 +20,7 @@ pub use class_file::{Attribute, ClassFile, Member};
 pub use code::{Code, Edits, Handler, LineStart, Op};
 pub use declared::Declared;
 pub use error::ClassError;
-pub use flow::Edge;
+pub use flow::{Edge, post_dominators};
 pub use goals::{Goal, goals};
 pub use info::{Catch, ClassInfo, FieldInfo, Instruction, MethodInfo, Operand};
 pub use loadable::{CallSite, Loadable};

@@ -6,11 +6,13 @@
 extern crate self as mendel_symbolic;
 
 pub mod call;
+pub mod evidence;
 pub mod expr;
 pub mod intent;
 pub mod memory;
 pub mod models;
 mod program;
+pub mod proof;
 mod replay;
 pub mod run;
 pub mod solve;

@@ -6,6 +6,7 @@ use std::sync::Arc;
 
 use mendel_bytecode::MemberRef;
 
+use crate::evidence::Evidence;
 use crate::expr::{Expr, Exprs};
 use crate::memory::{Dependencies, Deps, Heap, LossId, Shadow};
 
@@ -37,6 +38,8 @@ pub struct Run {
     /// Whether the run went on beyond what was traced or replayed.
     pub cut: bool,
     pub counts: Counts,
+    /// Empty without `Options::gathers_evidence`.
+    pub evidence: Evidence,
 }
 
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]

@@ -25,7 +25,7 @@ pub struct Code {
     pub(super) has_frames: bool,
 }
 
-#[derive(Debug)]
+#[derive(Clone, Debug)]
 pub struct Handler {
     pub covers: Range<usize>,
     pub target: usize,

@@ -34,6 +34,7 @@ impl<'r> Slicer<'r> {
                 match source {
                     Source::Input(id) => drop(side.literals.insert(id)),
                     Source::Main => side.has_main = true,
+                    Source::Clue(_) => {}
                     // Having been compared does not make an expected value a result.
                     Source::Call(at)
                         if matches!(self.roles[at], Role::Compares | Role::Asserts) => {}

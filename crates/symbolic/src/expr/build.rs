@@ -14,6 +14,20 @@ pub enum Relation {
     Le,
 }
 
+impl Relation {
+    /// For integers, the one that holds where this one does not.
+    pub fn opposite(self) -> Self {
+        match self {
+            Self::Eq => Self::Ne,
+            Self::Ne => Self::Eq,
+            Self::Lt => Self::Ge,
+            Self::Ge => Self::Lt,
+            Self::Gt => Self::Le,
+            Self::Le => Self::Gt,
+        }
+    }
+}
+
 impl Exprs {
     /// `op` applied to `args`, simplified. Wherever the application has a value, the result has
     /// the same one; the conditions for having a value are the caller's to keep.

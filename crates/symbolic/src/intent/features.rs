@@ -68,7 +68,7 @@ impl<'a> Labels<'a> {
             let flow = move |source| match source {
                 Source::Input(id) => Some(self.input(id)),
                 Source::Call(index) => Some(self.callee(self.run.crossings.get(index)?)),
-                Source::Main => None,
+                Source::Main | Source::Clue(_) => None,
             };
             let flows = Vec::from_iter(sources.into_iter().take(MOST_CHECKS).filter_map(flow));
             let together = label(BTreeSet::from_iter(&flows));

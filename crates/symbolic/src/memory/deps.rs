@@ -5,6 +5,7 @@ use std::collections::BTreeSet;
 
 use rustc_hash::FxHashSet;
 
+use crate::evidence::ClueId;
 use crate::expr::InputId;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, PartialOrd, Ord)]
@@ -14,6 +15,7 @@ pub enum Source {
     Call(usize),
     /// Main code made the value at another time, as in a class initialiser.
     Main,
+    Clue(ClueId),
 }
 
 /// An index into `Run::losses`.
@@ -71,8 +73,11 @@ pub struct Dependencies {
 
 impl Dependencies {
     pub fn of(&mut self, source: Source) -> Deps {
-        let is_input = matches!(source, Source::Input(_));
-        let flags = if is_input { Deps::INPUT | Deps::VARIES } else { Deps::MAIN };
+        let flags = match source {
+            Source::Input(_) => Deps::INPUT | Deps::VARIES,
+            Source::Call(_) | Source::Main => Deps::MAIN,
+            Source::Clue(_) => 0,
+        };
         self.add(Set::One(source), None, flags)
     }
 
@@ -106,6 +111,21 @@ impl Dependencies {
     pub fn inputs(&self, roots: impl IntoIterator<Item = Deps>) -> BTreeSet<InputId> {
         let input = |source| if let Source::Input(id) = source { Some(id) } else { None };
         self.sources(roots).into_iter().filter_map(input).collect()
+    }
+
+    /// In the order in which they were made.
+    pub fn clues(&self, roots: impl IntoIterator<Item = Deps>) -> Vec<ClueId> {
+        let clue = |source| if let Source::Clue(id) = source { Some(id) } else { None };
+        self.sources(roots).into_iter().filter_map(clue).collect()
+    }
+
+    /// The same sources, for a value that does not vary with them on this path.
+    pub(crate) fn without_flags(&mut self, deps: Deps) -> Deps {
+        if deps.0 & Deps::FLAGS == 0 {
+            deps
+        } else {
+            self.add(Set::Union(deps, Deps::NONE), None, 0)
+        }
     }
 
     /// A place where an input lost its expression on its way into this set.

@@ -2,15 +2,17 @@
 
 use std::sync::{Arc, OnceLock};
 
-use mendel_bytecode::{ClassError, ClassFile, MemberRef, descriptor};
+use mendel_bytecode::{ClassError, ClassFile, Handler, MemberRef, descriptor};
 use rustc_hash::FxHashMap;
 
 use super::decode::decode;
 use super::instruction::Instruction;
+use super::regions::{Region, regions};
 use crate::run::{Origin, Site};
 
 const ACC_PRIVATE: u16 = 0x0002;
 const ACC_STATIC: u16 = 0x0008;
+const ACC_VOLATILE: u16 = 0x0040;
 
 /// It must hold every class that has trace probes. A clone shares the classes added so far.
 #[derive(Clone, Debug, Default)]
@@ -29,7 +31,8 @@ struct Entry {
 pub(crate) struct Class {
     superclass: Option<String>,
     interfaces: Vec<String>,
-    fields: Vec<String>,
+    /// Each with its modifiers.
+    fields: Vec<(String, u16)>,
     methods: Vec<Method>,
 }
 
@@ -44,7 +47,9 @@ pub(crate) struct Method {
     pub operand_count: usize,
     pub locals: usize,
     pub code: Vec<Instruction>,
+    pub handlers: Vec<Handler>,
     lines: Vec<Option<u32>>,
+    regions: OnceLock<FxHashMap<usize, Region>>,
 }
 
 impl Program {
@@ -87,13 +92,19 @@ impl Program {
         std::iter::successors(Some(name), superclass).take(self.classes.len() + 1)
     }
 
+    pub(crate) fn may_be_volatile(&self, field: &MemberRef) -> bool {
+        let class = self.class(self.declarer(&field.owner, &field.name));
+        let own = class.and_then(|class| class.fields.iter().find(|own| own.0 == field.name));
+        own.is_none_or(|own| own.1 & ACC_VOLATILE != 0)
+    }
+
     /// The class that declares a field, or else the nearest superclass outside the program.
     pub(crate) fn declarer<'a>(&'a self, owner: &'a str, field: &str) -> &'a str {
         let mut pending = vec![owner];
         for _ in 0..=self.classes.len() {
             let Some(name) = pending.pop() else { break };
             let Some(class) = self.class(name) else { continue };
-            if class.fields.iter().any(|own| own == field) {
+            if class.fields.iter().any(|own| own.0 == field) {
                 return name;
             }
             pending.extend(class.superclass.iter().chain(&class.interfaces).map(String::as_str));
@@ -106,7 +117,10 @@ impl Class {
     fn read(bytes: &[u8], origin: Origin) -> Result<Self, ClassError> {
         let class = ClassFile::read(bytes)?;
         let name = |&index: &u16| class.pool.class_name(index);
-        let fields = class.fields.iter().map(|field| class.pool.text(field.name));
+        let fields = class
+            .fields
+            .iter()
+            .map(|field| class.pool.text(field.name).map(|it| (it, field.access)));
         let methods = (0..class.methods.len()).map(|number| Method::read(&class, number, origin));
         Ok(Self {
             superclass: name(&class.superclass).ok(),
@@ -114,6 +128,10 @@ impl Class {
             fields: fields.collect::<Result<_, _>>()?,
             methods: methods.collect::<Result<_, _>>()?,
         })
+    }
+
+    pub fn method(&self, id: &MemberRef) -> Option<&Method> {
+        self.methods.iter().find(|own| *own.id == *id)
     }
 
     /// Whether it has this method, with a body.
@@ -142,9 +160,21 @@ impl Method {
             operand_count: descriptor::split(&id.descriptor).0.len() + usize::from(!is_static),
             locals: code.as_ref().map_or(0, |code| code.max_locals().into()),
             code: code.as_ref().map_or(Ok(Vec::new()), |code| decode(class, code))?,
+            handlers: code.as_ref().map(|code| code.handlers().to_vec()).unwrap_or_default(),
+            regions: OnceLock::new(),
             lines: code.map(|code| code.lines()).unwrap_or_default(),
             id: Arc::new(id),
         })
+    }
+
+    /// That of the branch or switch at this position.
+    pub fn region(&self, position: usize) -> Option<&Region> {
+        self.regions.get_or_init(|| regions(&self.code)).get(&position)
+    }
+
+    /// Whether the instruction lies in a `try` that has a `catch`.
+    pub fn catches_at(&self, position: usize) -> bool {
+        self.handlers.iter().any(|it| it.class != 0 && it.covers.contains(&position))
     }
 
     pub fn site(&self, position: usize) -> Site {

@@ -13,6 +13,11 @@ const UNKNOWN: ClassError = ClassError::Damaged("an opcode is unknown");
 const RELATIONS: [Relation; 6] =
     [Relation::Eq, Relation::Ne, Relation::Lt, Relation::Ge, Relation::Gt, Relation::Le];
 
+const ELEMENTS: [Domain; 8] = {
+    use Domain::{Byte, Char, Double, Float, Int, Long, Reference, Short};
+    [Int, Long, Float, Double, Reference, Byte, Char, Short]
+};
+
 pub(super) fn decode(class: &ClassFile, code: &Code) -> Result<Vec<Instruction>, ClassError> {
     let all = code.ops().iter().map(|op| instruction(class, op));
     let mut instructions = all.collect::<Result<Vec<_>, _>>()?;
@@ -53,7 +58,7 @@ fn plain(opcode: u8) -> Option<Instruction> {
         DCONST_0..=DCONST_1 => literal(Concrete::Double(from(DCONST_0).into())),
         ILOAD_0..=ALOAD_3 => Instruction::Load((from(ILOAD_0) % 4).into()),
         ISTORE_0..=ASTORE_3 => Instruction::Store((from(ISTORE_0) % 4).into()),
-        IALOAD..=SALOAD => Instruction::ArrayLoad,
+        IALOAD..=SALOAD => Instruction::ArrayLoad(ELEMENTS[usize::from(from(IALOAD))]),
         IASTORE..=SASTORE => Instruction::ArrayStore { is_reference: opcode == AASTORE },
         POP..=POP2 => Instruction::Pop(1 + from(POP)),
         DUP..=DUP2_X2 => Instruction::Duplicate { slots: 1 + from(DUP) / 3, under: from(DUP) % 3 },

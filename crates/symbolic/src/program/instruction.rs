@@ -6,7 +6,7 @@ use std::sync::Arc;
 use mendel_bytecode::{MemberRef, descriptor};
 
 use super::Linkage;
-use crate::expr::{Op, Relation, Text};
+use crate::expr::{Domain, Op, Relation, Text};
 use crate::memory::Concrete;
 
 /// Targets are positions in the method's code.
@@ -66,7 +66,8 @@ pub(crate) enum Instruction {
         dimensions: u8,
     },
     ArrayLength,
-    ArrayLoad,
+    /// With a type that holds all of its elements.
+    ArrayLoad(Domain),
     ArrayStore {
         is_reference: bool,
     },
@@ -99,6 +100,25 @@ pub(crate) enum Dispatch {
     Special,
     Virtual,
     Dynamic(Linkage),
+}
+
+impl Instruction {
+    pub fn written_local(&self) -> Option<u16> {
+        match *self {
+            Self::Store(slot) | Self::Increment { slot, .. } => Some(slot),
+            _ => None,
+        }
+    }
+
+    /// How many values fill this many slots of the stack, given for each whether it takes two.
+    pub fn values_in(slots: u8, mut are_wide: impl Iterator<Item = bool>) -> Option<usize> {
+        let (mut filled, mut count) = (0, 0);
+        while filled < slots {
+            filled += 1 + u8::from(are_wide.next()?);
+            count += 1;
+        }
+        Some(count)
+    }
 }
 
 impl Callee {

@@ -5,8 +5,10 @@ mod decode;
 mod dynamic;
 mod idioms;
 mod instruction;
+mod regions;
 
 pub(crate) use classes::Method;
 pub use classes::Program;
 pub(crate) use dynamic::{Linkage, Piece};
 pub(crate) use instruction::{Callee, Dispatch, Instruction, Switch};
+pub(crate) use regions::{Region, Variable, successors};

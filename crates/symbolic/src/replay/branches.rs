@@ -14,14 +14,15 @@ impl Machine<'_> {
         let jumped = holds(relation, recorded, Concrete::Int(0))?;
         let frame = self.frame()?;
         let compared = frame.compared.take().filter(|(position, ..)| *position == frame.position);
+        let sides = compared.map_or(alone(value), |(.., sides)| sides);
         match compared {
-            Some((_, op, sides)) if is_tracked(&sides) => {
+            Some((_, op, _)) if is_tracked(&sides) => {
                 let condition = self.compared_condition(op, relation, sides);
                 self.decide_branch(jumped, condition, sides);
             }
             _ => self.decide_relation(relation, jumped, alone(value)),
         }
-        self.branch(jumped, target)
+        self.branch(jumped, target, sides, Some(relation))
     }
 
     pub fn if_ints(&mut self, relation: Relation, target: usize) -> Step {
@@ -30,7 +31,7 @@ impl Machine<'_> {
         let sides = [self.check(a, left), self.check(b, right)];
         let jumped = holds(relation, left, right)?;
         self.decide_relation(relation, jumped, sides);
-        self.branch(jumped, target)
+        self.branch(jumped, target, sides, Some(relation))
     }
 
     pub fn if_same(&mut self, jumps_if: bool, target: usize) -> Step {
@@ -59,7 +60,7 @@ impl Machine<'_> {
             let condition = self.sameness(sides).map(|same| (same, is_same));
             self.decide(DecisionKind::Branch { jumped: is_same == jumps_if }, condition, sides);
         }
-        self.branch(is_same == jumps_if, target)
+        self.branch(is_same == jumps_if, target, sides, None)
     }
 
     /// Whatever the inputs, a value with a known content is no null and no object of another class.
@@ -117,8 +118,16 @@ impl Machine<'_> {
         self.decide(DecisionKind::Branch { jumped }, to_jump.map(|it| (it, jumped)), sides);
     }
 
-    fn branch(&mut self, jumped: bool, target: usize) -> Step {
-        if jumped { self.jump(target) } else { self.go_on() }
+    fn branch(
+        &mut self,
+        jumped: bool,
+        target: usize,
+        sides: [Shadow; 2],
+        relation: Option<Relation>,
+    ) -> Step {
+        let next = if jumped { target } else { self.frame()?.position + 1 };
+        self.note_fork(sides, relation, next);
+        self.jump(next)
     }
 }
 

@@ -121,6 +121,7 @@ impl Machine<'_> {
 
     fn is_full(&self) -> bool {
         self.run.path.len() + self.run.crossings.len() > MOST_ENTRIES
+            || self.run.evidence.clues.len() > MOST_EXPRESSIONS
             || self.memory.exprs.len() > MOST_EXPRESSIONS
     }
 }

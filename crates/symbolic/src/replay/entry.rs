@@ -39,6 +39,7 @@ impl<'p> Machine<'p> {
             operands.iter_mut().for_each(|operand| *operand = self.as_written(*operand));
         }
         self.make_parameters_inputs(method, &mut operands);
+        self.note_parameters(method, &mut operands);
         self.note_entry(method, &operands);
         self.push_frame(method, role, &operands)
     }
@@ -116,6 +117,7 @@ impl<'p> Machine<'p> {
             locals: vec![Concrete::Null.into(); method.locals],
             call: None,
             compared: None,
+            choices: Default::default(),
             unbuilt: operands.first().and_then(|it| it.concrete.as_object()),
             is_initialising: method.id.name == "<clinit>" || self.is_initialising(),
             has_constant_inputs: self.options.constants_of.contains(&method.id.owner),

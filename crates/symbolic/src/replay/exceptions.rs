@@ -64,6 +64,7 @@ impl Machine<'_> {
     fn end_instruction(&mut self, recorded: Concrete) -> Step<Shadow> {
         let id = recorded.as_object().ok_or(Stop::Misfit("null was thrown"))?;
         let top = self.frame()?.stack.last().copied();
+        let (suspects, clues) = (self.suspects(), self.run.evidence.clues.len());
         let exception = match (self.frame()?.call.take(), self.instruction()?, top) {
             (Some(call), ..) => self.end_call(*call, Outcome::Threw(id)),
             (_, Instruction::Throw, Some(thrown)) => {
@@ -76,6 +77,7 @@ impl Machine<'_> {
             }
             _ => None,
         };
+        self.note_failure(id, suspects, clues);
         Ok(exception.unwrap_or(recorded.into()))
     }
 

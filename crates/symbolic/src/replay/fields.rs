@@ -26,6 +26,7 @@ impl<'p> Machine<'p> {
         let field = self.field(member);
         let stored = self.memory.heap.statics.get(&field.id).copied();
         let value = stored.and_then(|it| self.as_read(it, recorded)).unwrap_or(recorded.into());
+        let value = self.read_from_state((member, field.id), None, value);
         let value = self.after_read(field, value);
         self.push(value)
     }
@@ -34,6 +35,7 @@ impl<'p> Machine<'p> {
         self.thread.tick()?;
         let [value] = self.pop()?;
         let (field, value) = (self.field(member), self.as_written(value));
+        let value = self.write_to_state((member, field.id), None, value);
         self.memory.heap.statics.insert(field.id, value);
         Ok(())
     }
@@ -47,6 +49,7 @@ impl<'p> Machine<'p> {
         let stored = self.memory.heap.field(object, field.id);
         let stored = stored.and_then(|it| self.as_read(it, recorded));
         let value = stored.unwrap_or_else(|| self.unseen_field(object, recorded));
+        let value = self.read_from_state((member, field.id), Some(base), value);
         let deps = self.memory.deps.union(value.deps, base.deps);
         let value = self.after_read(field, value.with_deps(deps));
         self.push(value)
@@ -57,6 +60,7 @@ impl<'p> Machine<'p> {
         let object = self.dereference(base)?;
         self.pop::<2>()?;
         let (field, value) = (self.field(member), self.as_written(value));
+        let value = self.write_to_state((member, field.id), Some(base), value);
         self.memory.heap.set_field(object, field.id, value);
         Ok(())
     }

@@ -27,6 +27,8 @@ pub struct Options {
     /// Gives an opaque expression to the result of every unmodelled call, and not only to one whose
     /// operands depend on an input.
     pub tags_every_call: bool,
+    /// Fills `Run::evidence` for main code, and gives the counters of loops their summaries.
+    pub gathers_evidence: bool,
 }
 
 #[derive(Default)]

@@ -126,6 +126,7 @@ impl<'p> Machine<'p> {
         let frame = self.frame()?;
         let built = frame.locals.first().copied().filter(|_| frame.method.is_constructor);
         let mut result = if has_value { Some(self.pop::<1>()?[0]) } else { built };
+        result = result.map(|value| if has_value { self.as_chosen(value) } else { value });
         let frames = &self.thread.frames;
         let caller = frames.len().checked_sub(2).map(|below| frames[below].method.origin);
         if caller != Some(Origin::Main) {

@@ -2,6 +2,7 @@
 
 use rustc_hash::{FxHashMap, FxHashSet};
 
+use super::clues::Fields;
 use super::crossings::Crossings;
 use super::fields::FieldIds;
 use super::inputs::{Inputs, Options};
@@ -39,6 +40,7 @@ pub(super) struct Machine<'p> {
     pub inputs: Inputs,
     pub lambdas: Lambdas<'p>,
     pub crossings: Crossings,
+    pub state: Fields,
     pub guarded: FxHashSet<Expr>,
     pub losses: FxHashMap<Cause, LossId>,
 }
@@ -56,6 +58,7 @@ impl<'p> Machine<'p> {
             inputs: Inputs::default(),
             lambdas: Lambdas::default(),
             crossings: Crossings::default(),
+            state: Fields::default(),
             guarded: FxHashSet::default(),
             losses: FxHashMap::default(),
         }

@@ -71,7 +71,8 @@ impl<'p> Machine<'p> {
         if let Some(index) = call.crossing {
             self.run.crossings[index].is_modelled = true;
         }
-        Some(known)
+        let clues = self.clues_of_operands(call);
+        Some(Modelled { deps: self.memory.deps.union(known.deps, clues), ..known })
     }
 
     fn linked(
@@ -118,6 +119,8 @@ impl<'p> Machine<'p> {
         for id in call.operands.iter().filter_map(|operand| operand.concrete.as_object()) {
             self.memory.add_taint(id, deps);
         }
+        let clue = self.clue_of_call(call);
+        let deps = self.memory.deps.union(deps, clue);
         let Outcome::Returned(result) = outcome else { return Modelled { expr: None, deps } };
         if call.callee.is_constructor && self.memory.heap.value(result).is_none() {
             self.note_read(deps);

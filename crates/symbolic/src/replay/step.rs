@@ -8,6 +8,7 @@ use crate::program::Instruction;
 impl<'p> Machine<'p> {
     pub fn step(&mut self) -> Step {
         use Instruction as I;
+        self.join_ways();
         match *self.instruction()? {
             I::IfZero(relation, target) => self.if_zero(relation, target),
             I::IfInts(relation, target) => self.if_ints(relation, target),
@@ -46,7 +47,7 @@ impl<'p> Machine<'p> {
             I::New => self.allocate(),
             I::NewArray { dimensions } => self.new_array(dimensions.into()),
             I::ArrayLength => self.array_length(),
-            I::ArrayLoad => self.array_load(),
+            I::ArrayLoad(_) => self.array_load(),
             I::ArrayStore { is_reference } => self.array_store(is_reference),
             I::Cast(ref class) => self.cast(class),
             I::InstanceOf(ref class) => self.instance_of(class),

@@ -26,6 +26,7 @@ impl Machine<'_> {
             let kind = DecisionKind::Switch { target: target as u32, others };
             self.decide(kind, condition, alone(selector));
         }
+        self.note_fork(alone(selector), None, target);
         self.jump(target)
     }
 

@@ -1,10 +1,11 @@
 //! A thread's frames, and its place among its events.
 
+use super::choices::Choices;
 use super::invoke::Pending;
 use super::machine::{Step, Stop};
 use crate::expr::Op;
 use crate::memory::{Concrete, ObjectId, Shadow};
-use crate::program::Method;
+use crate::program::{Instruction, Method};
 use crate::trace::Event;
 
 #[derive(Default)]
@@ -36,6 +37,7 @@ pub(super) struct Frame<'p> {
     pub has_constant_inputs: bool,
     /// Whether it is a class initialiser, or runs on behalf of one.
     pub is_initialising: bool,
+    pub choices: Choices<'p>,
 }
 
 /// How a frame came to run.
@@ -96,14 +98,8 @@ impl Frame<'_> {
 
     /// How many values from the top, after the first `skipped`, fill this many slots.
     fn values_in(&self, slots: u8, skipped: usize) -> Step<usize> {
-        let mut values = self.stack.iter().rev().skip(skipped);
-        let (mut filled, mut count) = (0, 0);
-        while filled < slots {
-            let value = values.next().ok_or(Stop::Misfit("the stack is too shallow"))?;
-            filled += 1 + u8::from(value.concrete.is_wide());
-            count += 1;
-        }
-        Ok(count)
+        let are_wide = self.stack.iter().rev().skip(skipped).map(|it| it.concrete.is_wide());
+        Instruction::values_in(slots, are_wide).ok_or(Stop::Misfit("the stack is too shallow"))
     }
 
     pub fn drop_slots(&mut self, slots: u8) -> Step {

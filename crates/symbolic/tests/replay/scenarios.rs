@@ -172,6 +172,7 @@ fn sources(run: &Run, deps: Deps, with_main: bool) -> String {
         Source::Input(id) => Some(name(run, id)),
         Source::Call(index) => with_main.then(|| format!("{}()", run.crossings[index].callee.name)),
         Source::Main => with_main.then(|| "main".to_owned()),
+        Source::Clue(_) => None,
     };
     let names: Vec<String> = run.deps.sources([deps]).into_iter().filter_map(spell).collect();
     format!("[{}]", names.join(" "))
