@@ -3,7 +3,7 @@
 use std::io;
 
 use mendel_bytecode::ClassError;
-use mendel_jvm::JvmError;
+use mendel_jvm::{CompileError, JvmError};
 use mendel_project::ProjectError;
 use mendel_suite::SuiteError;
 
@@ -27,6 +27,8 @@ pub enum GenerateError {
         "the tests of {module} have no JUnit on their class path\nAdd JUnit 4 or 5 to the build's test dependencies, or to --classpath."
     )]
     NoFramework { module: String },
+    #[error("the help does not compile\n{}", Vec::from_iter(.0.iter().map(ToString::to_string)).join("\n"))]
+    BrokenHelp(Vec<CompileError>),
     #[error("cannot read {class}: {source}")]
     UnreadableClass { class: String, source: ClassError },
 }

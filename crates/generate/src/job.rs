@@ -11,6 +11,7 @@ use mendel_suite::Side;
 
 use crate::error::{GenerateError, Result};
 use crate::finish;
+use crate::help;
 use crate::lab::Invokers;
 use crate::obstacle::Explainer;
 use crate::result::Generated;
@@ -32,6 +33,7 @@ pub struct Options {
     pub jobs: usize,
     pub z3: Option<Z3>,
     pub table: Table,
+    pub help: help::Settings,
 }
 
 impl Default for Options {
@@ -45,6 +47,7 @@ impl Default for Options {
             jobs: 1,
             z3: None,
             table: Table::default(),
+            help: help::Settings::default(),
         }
     }
 }
@@ -103,7 +106,7 @@ fn one_class(
     let (job, name, start) = (site.job, simple_name(&subject.name), Instant::now());
     let mut search = Search::new(subject, job.options.seed);
     let mut was_cut_short = false;
-    if subject.wanted.contains(&true) && !subject.catalogue.offered.is_empty() {
+    if subject.wanted.contains(&true) && subject.catalogue.has_entrances() {
         job.progress.stage(&format!("Searching for tests of {name}"));
         invokers.load(subject.stage(site, subject.with_coverage.path()));
         let limits = Limits {

@@ -4,6 +4,7 @@
 pub mod catalogue;
 mod error;
 mod finish;
+pub mod help;
 mod job;
 mod lab;
 pub mod number;

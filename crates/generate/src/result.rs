@@ -25,6 +25,7 @@ pub struct Generated {
     pub uncovered: Vec<Uncovered>,
     /// What keeps tests from those branches, the widest first.
     pub obstacles: Vec<Obstacle>,
+    pub help: HelpReport,
     pub suspicions: Vec<Suspicion>,
     /// The JDK's methods at which the guard stopped sequences.
     pub refused: Vec<String>,
@@ -77,6 +78,24 @@ pub struct Uncovered {
     pub is_on_frontier: bool,
     /// The statements of the sequence that came closest.
     pub closest: Option<Vec<String>>,
+}
+
+/// The branches listed here are neither covered nor among the uncovered ones.
+#[derive(Clone, Debug, Default)]
+pub struct HelpReport {
+    /// Those that are marked so, and those that lie only behind them.
+    pub infeasible: Vec<SetApart>,
+    /// Those that were reached only with a stub that no written test can have.
+    pub stubbed: Vec<SetApart>,
+    /// Help that had no effect, in sentences.
+    pub problems: Vec<String>,
+}
+
+#[derive(Clone, Debug)]
+pub struct SetApart {
+    pub method: MemberRef,
+    pub line: Option<u32>,
+    pub reason: Option<String>,
 }
 
 /// Behaviour that looks like a bug, and that no written test expects.

@@ -50,6 +50,10 @@ pub struct Stage {
     pub clock_shift_millis: i64,
     pub zone: Option<String>,
     pub locale: Option<String>,
+    /// The guard's exceptions, if it is to make any.
+    pub grants: Option<String>,
+    /// Members in turn: a call, and the method that says whether it may be made.
+    pub assumptions: Vec<usize>,
 }
 
 /// What to report of each sequence, beyond how it ended and the goals that it came near.

@@ -7,6 +7,7 @@ use std::str::FromStr;
 use std::time::Duration;
 use std::{fs, io};
 
+use mendel_generate::help::{Block, Mark, Settings};
 use mendel_java::assertions::{AssertionRule, ValueConstructor};
 use mendel_review::Suppression;
 use mendel_review::result::Kind;
@@ -53,6 +54,8 @@ pub struct Config {
     pub encoding: Option<String>,
     pub assertion: Vec<AssertionRule>,
     pub constructor: Vec<ValueConstructor>,
+    pub help: Vec<Block>,
+    pub infeasible: Vec<Mark>,
 }
 
 #[derive(Debug, thiserror::Error)]
@@ -84,6 +87,15 @@ impl Config {
         let text = fs::read_to_string(path)
             .map_err(|source| ConfigError::Unreadable { path: path.to_owned(), source })?;
         Config::parse(&text, path)
+    }
+
+    /// `folder` is that of the file.
+    pub fn help(&self, folder: &Path) -> Settings {
+        Settings {
+            folder: folder.into(),
+            blocks: self.help.clone(),
+            marks: self.infeasible.clone(),
+        }
     }
 
     fn parse(text: &str, path: &Path) -> Result<Config, ConfigError> {
@@ -201,9 +213,13 @@ mod tests {
     }
 
     #[test]
-    fn the_manuals_example_is_valid() {
-        let manual = include_str!("../../../docs/configuration.md");
-        let example = manual.split("```toml\n").nth(1).unwrap().split("```").next().unwrap();
-        assert!(Config::parse(example, Path::new(FILE_NAME)).unwrap().budget.is_some());
+    fn the_manuals_examples_are_valid() {
+        let example = |manual: &str| {
+            let text = manual.split("```toml\n").nth(1).unwrap().split("```").next().unwrap();
+            Config::parse(text, Path::new(FILE_NAME)).unwrap()
+        };
+        assert!(example(include_str!("../../../docs/configuration.md")).budget.is_some());
+        let help = example(include_str!("../../../docs/help.md"));
+        assert_eq!((help.help.len(), help.infeasible.len()), (1, 1));
     }
 }

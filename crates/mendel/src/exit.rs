@@ -131,6 +131,7 @@ fn generate_exit(error: &GenerateError) -> Exit {
         GenerateError::NoSuchClass { .. } | GenerateError::AmbiguousClass { .. } => Exit::Usage,
         GenerateError::Suite(_)
         | GenerateError::NoMainCode
+        | GenerateError::BrokenHelp(_)
         | GenerateError::NoFramework { .. }
         | GenerateError::UnreadableClass { .. } => Exit::Project,
     }

@@ -9,9 +9,14 @@ use crate::pool::MemberRef;
 
 const CHANCE: &str = "mendel.probe.Chance";
 
+pub(super) fn has_chance_order(callee: &MemberRef) -> bool {
+    matches!(&*callee.owner, "java.util.Set" | "java.util.Map")
+        && matches!(&*callee.name, "of" | "ofEntries" | "copyOf")
+}
+
 pub(super) fn probe_call(method: &mut Method, position: usize, callee: &MemberRef) -> Result<()> {
     match (&*callee.owner, &*callee.name) {
-        ("java.util.Set" | "java.util.Map", "of" | "ofEntries" | "copyOf") => {
+        _ if has_chance_order(callee) => {
             let of = crate::descriptor::split(&callee.descriptor).1;
             let ordered = method.call(CHANCE, "ordered", &format!("({of}){of}"))?;
             method.edits.after(position, [ordered]);

@@ -2,10 +2,10 @@
 //! and make loops, calls and allocations spend fuel.
 
 use super::ambient::referenced;
-use super::chance;
-use super::hazards::{Hazard, classify};
+use super::hazards::{Hazard, classify, is_file};
 use super::method::Method;
 use super::spill::{self, Kind, OBJECT, Spill};
+use super::{ambient_sources, chance};
 use crate::class_file::Bootstrap;
 use crate::code::Op;
 use crate::descriptor;
@@ -14,6 +14,20 @@ use crate::opcode::*;
 use crate::pool::{Constant, MemberRef, tag};
 
 const GUARD: &str = "mendel.probe.Guard";
+const GRANTS: &str = "mendel.probe.Grants";
+/// A check is given an operand and the name of the call.
+const CHECK: &str = "(Ljava/lang/Object;Ljava/lang/String;)V";
+
+/// Whether a guarded class would make this call of the JDK just as it is.
+pub fn needs_no_guard(callee: &MemberRef) -> bool {
+    let is_of_machine = ["System", "Runtime", "Thread", "ClassLoader"].iter().any(|it| {
+        callee.owner.strip_prefix("java.lang.").is_some_and(|class| class.starts_with(it))
+    });
+    !is_of_machine
+        && classify(callee).is_none()
+        && ambient_sources::classify(callee).is_none()
+        && !chance::has_chance_order(callee)
+}
 
 /// Without `burns_fuel` only the calls get probes, which is for a method that has little room.
 pub(super) fn insert(
@@ -66,17 +80,64 @@ fn check_call(
         }
         Hazard::Sized => return allocate(method, position),
         Hazard::Digits => return count_digits(method, position, callee),
-        Hazard::Reads => "reads",
-        Hazard::Reflects => "reflects",
-        Hazard::IfFile => "refuseFile",
+        Hazard::Writes | Hazard::Temporary => return check_files(method, position, callee, name),
+        Hazard::Reads => (GUARD, "reads"),
+        Hazard::Reflects => (GUARD, "reflects"),
+        Hazard::IfFile => (GUARD, "refuseFile"),
+        Hazard::SetsProperty => (GRANTS, "setsProperty"),
     };
     // The check is given the first operand, which lies beneath the others.
     let has_receiver =
         method.code.ops()[position].opcode() != INVOKESTATIC && callee.name != "<init>";
     let parameters = descriptor::split(&callee.descriptor).0;
     let above = parameters.into_iter().skip(usize::from(!has_receiver));
-    let check = method.call(GUARD, check, &format!("({OBJECT}Ljava/lang/String;)V"))?;
-    beneath(method, position, above, [Op::Plain(DUP), name, check])
+    let check = method.call(check.0, check.1, CHECK)?;
+    let touched = unless_overridden(method, position, callee, &name)?;
+    beneath(method, position, above, [vec![Op::Plain(DUP)], touched, vec![name, check]].concat())
+}
+
+/// A subclass of `File` that answers a call itself is a stub, and touches nothing.
+fn unless_overridden(
+    method: &mut Method,
+    position: usize,
+    callee: &MemberRef,
+    name: &Op,
+) -> Result<Vec<Op>> {
+    let is_virtual = method.code.ops()[position].opcode() == INVOKEVIRTUAL;
+    if !is_virtual || callee.owner != "java.io.File" || !callee.descriptor.starts_with("()") {
+        return Ok(Vec::new());
+    }
+    let touched =
+        method.call(GUARD, "touched", &format!("({OBJECT}Ljava/lang/String;){OBJECT}"))?;
+    Ok(vec![name.clone(), touched])
+}
+
+/// Each file among the operands must be one that may be changed.
+fn check_files(method: &mut Method, position: usize, callee: &MemberRef, name: Op) -> Result<()> {
+    let is_new = callee.name == "<init>";
+    let has_receiver = method.code.ops()[position].opcode() != INVOKESTATIC && !is_new;
+    let receiver = has_receiver.then_some("Ljava/io/File;");
+    let operands =
+        Vec::from_iter(receiver.into_iter().chain(descriptor::split(&callee.descriptor).0));
+    let kinds = Vec::from_iter(operands.iter().map(|it| Kind::of(it)));
+    let spill = Spill::new(&kinds, method.edits.fresh_locals(spill::slots(&kinds))?);
+    let mut ops = Vec::from_iter(spill.store());
+    for (index, (_, load)) in spill.loads().enumerate() {
+        if is_file(operands[index]) || is_new && index == 0 {
+            let is_source = callee.name == "copy" && index == 0;
+            let (class, check) = if is_source { (GUARD, "reads") } else { (GRANTS, "writes") };
+            ops.push(load);
+            ops.extend(unless_overridden(method, position, callee, &name)?);
+            ops.extend([name.clone(), method.call(class, check, CHECK)?]);
+        }
+    }
+    if classify(callee) == Some(Hazard::Temporary) {
+        ops.extend([name, method.call(GRANTS, "makesTemporary", "(Ljava/lang/String;)V")?]);
+        let made = method.call(GRANTS, "made", &format!("({OBJECT})V"))?;
+        method.edits.after(position, [Op::Plain(DUP), made]);
+    }
+    method.edits.before(position, ops.into_iter().chain(spill.restore()));
+    Ok(())
 }
 
 fn count_digits(method: &mut Method, position: usize, callee: &MemberRef) -> Result<()> {

@@ -8,6 +8,12 @@ pub(super) enum Hazard {
     Always,
     /// It looks at the file or URL that is its first operand.
     Reads,
+    /// It changes the files among its operands.
+    Writes,
+    /// It makes a temporary file or folder, inside any file among its operands.
+    Temporary,
+    /// It changes the system property that its first operand names.
+    SetsProperty,
     /// It runs the member or class that is its first operand.
     Reflects,
     /// It changes a file if its receiver is one, which the name of its class does not tell.
@@ -19,8 +25,8 @@ pub(super) enum Hazard {
 }
 
 /// No member of a class whose name starts so is called.
-const FORBIDDEN: &str = "java.lang.Process java.io.FileOutputStream java.io.FileWriter \
-    java.io.RandomAccessFile java.io.Console java.net.Socket java.net.ServerSocket \
+const FORBIDDEN: &str = "java.lang.Process \
+    java.io.Console java.net.Socket java.net.ServerSocket \
     java.net.DatagramSocket java.net.MulticastSocket java.net.NetworkInterface java.net.http. \
     java.net.URLClassLoader java.nio.channels.Asynchronous java.nio.channels.Datagram \
     java.nio.channels.Socket java.nio.channels.ServerSocket java.nio.channels.Selector \
@@ -35,7 +41,7 @@ const FORBIDDEN: &str = "java.lang.Process java.io.FileOutputStream java.io.File
     javax.management.remote. javax.imageio.stream.File com.sun.net. com.sun.tools. jdk.jshell. \
     sun.misc.Signal";
 
-const FILE_CHANGES: &str = "delete deleteOnExit createNewFile createTempFile mkdir mkdirs renameTo \
+const FILE_CHANGES: &str = "delete deleteOnExit createNewFile mkdir mkdirs renameTo \
     setLastModified setReadOnly setWritable setReadable setExecutable";
 const FILE_READS: &str = "exists isFile isDirectory isHidden canRead canWrite canExecute length \
     lastModified list listFiles getFreeSpace getTotalSpace getUsableSpace";
@@ -45,11 +51,15 @@ const FILES_READS: &str = "exists notExists isDirectory isRegularFile isSymbolic
     readAllLines readString readAttributes getLastModifiedTime newBufferedReader \
     newDirectoryStream newInputStream";
 
+pub(super) fn is_file(descriptor: &str) -> bool {
+    matches!(descriptor, "Ljava/io/File;" | "Ljava/nio/file/Path;")
+}
+
 pub(super) fn classify(method: &MemberRef) -> Option<Hazard> {
     let (owner, name) = (method.owner.as_str(), method.name.as_str());
     let is_among = |names: &str| names.split_whitespace().any(|it| it == name);
     if !["java.", "javax.", "jdk.", "sun.", "com.sun."].iter().any(|it| owner.starts_with(it)) {
-        let is_like_file = method.descriptor.ends_with(")Z") && name != "createTempFile";
+        let is_like_file = method.descriptor.ends_with(")Z");
         return (is_like_file && !method.descriptor.starts_with("(L") && is_among(FILE_CHANGES))
             .then_some(Hazard::IfFile);
     }
@@ -59,34 +69,45 @@ pub(super) fn classify(method: &MemberRef) -> Option<Hazard> {
     }
     let (parameters, _) = crate::descriptor::split(&method.descriptor);
     let first = parameters.first().copied().unwrap_or_default();
-    let takes_file = matches!(first, "Ljava/io/File;" | "Ljava/nio/file/Path;");
+    let takes_file = is_file(first);
     let takes_path = takes_file || first == "Ljava/lang/String;";
     let is_new = name == "<init>";
     let always = |is_hazard: bool| is_hazard.then_some(Hazard::Always);
+    let writes = |names_file: bool| Some(if names_file { Hazard::Writes } else { Hazard::Always });
     match owner {
+        "java.io.File" | "java.nio.file.Files" if name.starts_with("createTemp") => {
+            Some(Hazard::Temporary)
+        }
+        "java.io.File" if is_among(FILE_CHANGES) => Some(Hazard::Writes),
+        "java.io.FileOutputStream" | "java.io.FileWriter" | "java.io.RandomAccessFile" => {
+            writes(takes_path).filter(|_| is_new)
+        }
         "java.io.File" if is_among(FILE_READS) => Some(Hazard::Reads),
-        "java.io.File" => always(is_among(FILE_CHANGES) || name == "listRoots"),
+        "java.io.File" => always(name == "listRoots"),
         "java.nio.file.Files" if is_among(FILES_READS) => Some(Hazard::Reads),
-        "java.nio.file.Files" => Some(Hazard::Always),
+        // A link could lead out of a temporary folder.
+        "java.nio.file.Files" => {
+            writes(parameters.iter().any(|it| is_file(it)) && !name.ends_with("Link"))
+        }
         "java.nio.file.FileSystems" => always(name == "newFileSystem"),
-        "java.nio.channels.FileChannel" => always(name == "open"),
+        "java.nio.channels.FileChannel" => writes(true).filter(|_| name == "open"),
         "java.io.FileInputStream"
         | "java.io.FileReader"
         | "java.util.zip.ZipFile"
         | "java.util.jar.JarFile" => (is_new && takes_path).then_some(Hazard::Reads),
         "java.util.Scanner" => (is_new && takes_file).then_some(Hazard::Reads),
-        "java.io.PrintStream"
-        | "java.io.PrintWriter"
-        | "java.util.Formatter"
-        | "javax.xml.transform.stream.StreamResult" => always(is_new && takes_path),
+        "java.io.PrintStream" | "java.io.PrintWriter" | "java.util.Formatter" => {
+            writes(true).filter(|_| is_new && takes_path)
+        }
+        "javax.xml.transform.stream.StreamResult" => always(is_new && takes_path),
         "javax.imageio.ImageIO" => always(parameters.contains(&"Ljava/io/File;")),
         "java.net.URL" => is_among("openConnection openStream getContent").then_some(Hazard::Reads),
         "java.net.InetAddress" => always(is_among(
             "getByName getAllByName getLocalHost getHostName getCanonicalHostName isReachable",
         )),
+        "java.lang.System" if is_among("setProperty clearProperty") => Some(Hazard::SetsProperty),
         "java.lang.System" => always(is_among(
-            "exit load loadLibrary setProperty clearProperty setProperties setIn setOut setErr \
-             setSecurityManager gc",
+            "exit load loadLibrary setProperties setIn setOut setErr setSecurityManager gc",
         )),
         "java.lang.Runtime" => {
             always(is_among("exit halt exec load loadLibrary addShutdownHook gc"))

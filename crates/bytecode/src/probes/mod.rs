@@ -13,10 +13,13 @@ mod hazards;
 mod instrument;
 mod lines;
 mod method;
+mod redirect;
 mod spill;
 mod trace;
 mod values;
 
 pub use calls::{Site, SiteKind};
 pub use faults::faults;
+pub use guard::needs_no_guard;
 pub use instrument::{Probed, Probes, instrument};
+pub use redirect::redirect;

@@ -13,6 +13,7 @@ use mendel_java::value_ops::package_of;
 use super::generics::{self, classes_in};
 use super::helpers::Helper;
 use super::model::{Call, CallId, Catalogue, Shape, TypeId, TypeInfo};
+use super::wishes::Wishes;
 use crate::number::Scalar;
 
 /// Beyond these no more types are looked into, which keeps all numbers within 16 bits.
@@ -33,6 +34,7 @@ pub(super) struct Builder<'a> {
     pub subject: &'a [String],
     pub package: &'a str,
     pub has_lambdas: bool,
+    pub wishes: &'a Wishes,
     pub catalogue: Catalogue,
     type_ids: HashMap<Type, TypeId>,
     call_ids: HashMap<(Arc<Operation>, Vec<TypeId>, TypeId), CallId>,
@@ -46,6 +48,7 @@ pub(crate) fn build(
     api: &Api,
     subject: &[String],
     helpers: &[Helper],
+    wishes: &Wishes,
     release: u32,
 ) -> (Catalogue, BTreeSet<String>) {
     let mut builder = Builder {
@@ -53,6 +56,7 @@ pub(crate) fn build(
         subject,
         package: subject.first().map_or("", |name| package_of(name)),
         has_lambdas: release >= 8,
+        wishes,
         catalogue: Catalogue { helpers: helpers.into(), ..Catalogue::default() },
         type_ids: HashMap::new(),
         call_ids: HashMap::new(),
@@ -63,6 +67,7 @@ pub(crate) fn build(
     for class in subject.iter().filter(|class| api.can_name(class, package_of(class))) {
         builder.offer(class);
     }
+    let (factories, literals) = builder.add_help();
     while let Some((id, role, depth)) = builder.pending.pop_front() {
         if builder.catalogue.types.len() < MOST_TYPES && builder.catalogue.calls.len() < MOST_CALLS
         {
@@ -75,6 +80,7 @@ pub(crate) fn build(
     let types = &builder.catalogue.types;
     let pairs = types.iter().flat_map(|from| types.iter().map(move |to| (&from.of, &to.of)));
     builder.catalogue.fits = pairs.map(|(from, to)| can_stand_for(api, from, to)).collect();
+    builder.spread_help(&factories, &literals);
     (builder.catalogue, builder.unknown)
 }
 
@@ -146,6 +152,7 @@ impl Builder<'_> {
             shape,
             makers,
             natural_makers: 0,
+            factories: Vec::new(),
             methods,
             observers,
         });
@@ -180,6 +187,9 @@ impl Builder<'_> {
         depths: [usize; 2],
     ) -> Option<CallId> {
         if !self.api.can_use(operation, self.package) || self.is_unfit(operation) {
+            return None;
+        }
+        if self.is_forbidden(operation, receiver) {
             return None;
         }
         let mut is_raw = false;

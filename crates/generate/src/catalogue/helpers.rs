@@ -11,6 +11,7 @@ use mendel_java::value_ops::{package_of, simple_name};
 use super::generics::{classes_in, without_wildcards};
 use super::jdk::is_of_jdk;
 use super::model::{Catalogue, Shape, TypeId};
+use super::wishes::Wishes;
 
 const MOST_STUBS: usize = 10;
 /// A longer stub would bury the tests.
@@ -25,8 +26,18 @@ pub(super) const COUNTER: &str = "Calls";
 pub struct Helper {
     /// A binary name in the package under test.
     pub name: String,
-    /// `None` for the class whose `roundTrip` serialises an object and reads it back.
     pub stub: Option<Stub>,
+    /// With neither, it is the class whose `roundTrip` serialises an object and reads it back.
+    pub files: Option<Files>,
+}
+
+/// What the class that gives files can give.
+#[derive(Clone, Debug)]
+pub struct Files {
+    /// Paths from the module's folder.
+    pub given: Vec<String>,
+    /// Whether it makes temporary ones.
+    pub has_factory: bool,
 }
 
 #[derive(Clone, Debug)]
@@ -48,7 +59,12 @@ pub struct Member {
 }
 
 /// The helpers that could widen a catalogue that has none.
-pub(crate) fn plan(api: &Api, catalogue: &Catalogue, subject: &[String]) -> Vec<Helper> {
+pub(crate) fn plan(
+    api: &Api,
+    catalogue: &Catalogue,
+    subject: &[String],
+    wishes: &Wishes,
+) -> Vec<Helper> {
     let package = subject.first().map_or("", |name| package_of(name));
     let is_object = |id: &TypeId| catalogue[*id].shape == Shape::Object;
     let direct = catalogue.offered.iter().flat_map(|&call| &catalogue[call].operands).copied();
@@ -70,12 +86,13 @@ pub(crate) fn plan(api: &Api, catalogue: &Catalogue, subject: &[String]) -> Vec<
     let has_hooks = methods.any(|it| SERIALISATION_HOOKS.contains(&&*it.name));
     let all = stubs.take(MOST_STUBS).map(named).chain(has_hooks.then(|| ("Serial".into(), None)));
     let mut helpers: Vec<Helper> = Vec::new();
-    for (stem, stub) in all {
+    let files = wishes.files.clone().map(|it| ("TestFiles".into(), None, Some(it)));
+    for (stem, stub, files) in all.map(|(stem, stub)| (stem, stub, None)).chain(files) {
         let stem = format!("{package}.{stem}").trim_start_matches('.').to_owned();
         let is_free = |name: &String| {
             api.any_class(name).is_none() && helpers.iter().all(|it| it.name != *name)
         };
-        helpers.push(Helper { name: numbered(stem, is_free), stub });
+        helpers.push(Helper { name: numbered(stem, is_free), stub, files });
     }
     helpers
 }

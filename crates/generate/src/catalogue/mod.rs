@@ -7,9 +7,11 @@ mod jdk;
 mod makers;
 mod methods;
 mod model;
+mod wishes;
 
 pub(crate) use builder::build;
 pub(crate) use helpers::plan as plan_helpers;
-pub use helpers::{Helper, Member, Stub};
+pub use helpers::{Files, Helper, Member, Stub};
 pub(crate) use jdk::classes as jdk_classes;
 pub use model::{Call, CallId, Catalogue, Shape, TypeId, TypeInfo};
+pub(crate) use wishes::Wishes;

@@ -27,6 +27,12 @@ pub struct Catalogue {
     /// The calls that the class under test offers.
     pub offered: Vec<CallId>,
     pub helpers: Vec<Helper>,
+    /// The seeds and factories of the help class.
+    pub help: Vec<CallId>,
+    /// Those, and the calls that a rule favours.
+    pub favoured: Vec<CallId>,
+    /// What a rule has kept out.
+    pub forbidden: Vec<MemberRef>,
     /// Whether a variable of one type can stand for another, row by row.
     pub(super) fits: Vec<bool>,
 }
@@ -39,6 +45,8 @@ pub struct TypeInfo {
     /// fewest operands that are objects come first.
     pub makers: Vec<CallId>,
     pub natural_makers: usize,
+    /// Calls that give one, and that the help recommends.
+    pub factories: Vec<CallId>,
     /// Calls on one, which may change it or lead to other objects.
     pub methods: Vec<CallId>,
     /// Calls on one that take nothing, and give something that can be asserted.
@@ -93,6 +101,20 @@ impl Catalogue {
         operation.has_receiver() && operands[0] == *result && is_mutable && !derives
     }
 
+    /// Whether a test can call anything that leads into the class under test.
+    pub fn has_entrances(&self) -> bool {
+        !(self.offered.is_empty() && self.help.is_empty())
+    }
+
+    /// One call of each seed and factory that takes nothing.
+    pub fn runnable_help(&self) -> impl Iterator<Item = Sequence> {
+        self.help.iter().filter(|&&call| self[call].operands.is_empty()).map(|&call| {
+            let mut sequence = Sequence::default();
+            sequence.push_call(call, Vec::new(), self);
+            sequence
+        })
+    }
+
     pub fn is_helper(&self, class: &str) -> bool {
         self.helpers.iter().any(|it| it.name == class)
     }
@@ -111,10 +133,13 @@ impl Catalogue {
     }
 }
 
+pub(super) fn member_of(Operation { owner, name, descriptor, .. }: &Operation) -> MemberRef {
+    MemberRef { owner: owner.clone(), name: name.clone(), descriptor: descriptor.clone() }
+}
+
 impl Call {
     pub fn member(&self) -> MemberRef {
-        let Operation { owner, name, descriptor, .. } = &*self.operation;
-        MemberRef { owner: owner.clone(), name: name.clone(), descriptor: descriptor.clone() }
+        member_of(&self.operation)
     }
 
     pub fn is_of_jdk(&self) -> bool {

@@ -8,8 +8,6 @@ use crate::lab::{Invokers, Orders, Outcome, Trial};
 use crate::sequence::Sequence;
 use crate::subject::{Site, Subject};
 
-/// More than the search allows, since observers follow.
-const FUEL: u32 = 600_000;
 /// A fault may cause an endless loop, which has to end soon.
 pub(super) const FUEL_UNDER_FAULT: u32 = 60_000;
 const DAY_MILLIS: i64 = 24 * 3600 * 1000;
@@ -49,7 +47,7 @@ impl Bench<'_, '_> {
         &mut self,
         sequences: impl IntoIterator<Item = &'s Sequence>,
     ) -> Result<Vec<Outcome>> {
-        self.run(sequences.into_iter().map(Trial::from), FUEL, Wanted::default())
+        self.run(sequences.into_iter().map(Trial::from), self.fuel(), Wanted::default())
     }
 
     /// Reports the goals, and each statement's value.
@@ -59,7 +57,7 @@ impl Bench<'_, '_> {
     ) -> Result<Vec<Outcome>> {
         self.run(
             sequences.into_iter().map(Trial::from),
-            FUEL,
+            self.fuel(),
             Wanted { describes: true, ..Wanted::default() },
         )
     }
@@ -73,7 +71,7 @@ impl Bench<'_, '_> {
             fault: None,
             counts_ties: false,
         });
-        self.run(trials, FUEL, Wanted { digests: true, ..Wanted::default() })
+        self.run(trials, self.fuel(), Wanted { digests: true, ..Wanted::default() })
     }
 
     pub fn digest_under<'s>(
@@ -86,6 +84,11 @@ impl Bench<'_, '_> {
             counts_ties: false,
         });
         self.run(trials, FUEL_UNDER_FAULT, Wanted { digests: true, ..Wanted::default() })
+    }
+
+    /// More than the search allows, since observers follow.
+    fn fuel(&self) -> u32 {
+        self.subject.help.fuel() / 2 * 3 + 1
     }
 
     fn run<'s>(

@@ -25,15 +25,23 @@ const TIME_LIMIT: Duration = Duration::from_secs(20);
 const MOST_RUNS: usize = 4;
 
 /// A JVM that starts while the tests are still being finished.
-pub(super) fn runner(site: &Site, classes: &Path) -> Result<Runner> {
+pub(super) fn runner(site: &Site, subject: &Subject, classes: &Path) -> Result<Runner> {
     let mut run = tuned_for_traces(site.module.test_run.clone());
     run.classpath = [classes.to_owned()]
         .into_iter()
         .chain(site.guarded.iter().chain(&site.frameworks).cloned())
+        .chain(subject.help.classpath.iter().cloned())
         .collect();
     run.jvm_args
         .retain(|option| !option.starts_with("-javaagent") && !option.starts_with("-agent"));
     run.jvm_args.extend(confining_options(site.scratch.path()));
+    if let Some(grants) = subject.help.granted() {
+        // In another folder than the search's, so that no test can count on its name.
+        let temporary = site.scratch.path().join("confirming");
+        fs::create_dir_all(&temporary)?;
+        run.jvm_args.push(format!("-Djava.io.tmpdir={}", temporary.display()));
+        run.jvm_args.push(format!("-Dmendel.grants={grants}"));
+    }
     run.jvm_args.push(format!("-Duser.timezone={}", ELSEWHERE[0].1));
     (run.groups, run.excluded_groups, run.reuse_jvm) = (Vec::new(), Vec::new(), true);
     let workers = site.job.workers.confined_to(site.scratch.path().into());
@@ -51,7 +59,7 @@ pub(super) fn confirm(
     let mut first = Some(first);
     for _ in 0..MOST_RUNS {
         let Some(printed) = compile(site, subject, tests, classes)? else { return Ok(None) };
-        let mut runner = first.take().map_or_else(|| runner(site, classes), Ok)?;
+        let mut runner = first.take().map_or_else(|| runner(site, subject, classes), Ok)?;
         let failing = failing(&mut runner, &printed)?;
         if failing.is_empty() {
             return Ok(Some(printed.file));
@@ -79,11 +87,12 @@ fn compile(
         fs::create_dir_all(classes)?;
         let source =
             Source { path: printed.file.path.clone(), text: printed.file.text.as_str().into() };
-        let request = CompileRequest {
+        let mut request = CompileRequest {
             sources: vec![source],
             output: Some(classes.into()),
             ..site.compile_request()
         };
+        request.classpath.splice(..0, subject.help.classpath.iter().cloned());
         let errors = site.job.workers.compile(&request)?.errors;
         if errors.is_empty() {
             return Ok(Some(printed));

@@ -7,6 +7,7 @@ use super::checks::{self, Test};
 use super::observe::{Observed, find_variation, observe};
 use super::{confirm, faults, select, suspicions};
 use crate::error::Result;
+use crate::help;
 use crate::lab::Invokers;
 use crate::result::{Branches, Generated, Uncovered};
 use crate::search::Archive;
@@ -32,7 +33,7 @@ pub(crate) fn finish(
     let mut tests = Vec::new();
     if archive.sequences_run > 0 {
         let classes = site.job.cache.scratch()?;
-        let runner = confirm::runner(site, classes.path())?;
+        let runner = confirm::runner(site, subject, classes.path())?;
         let mut bench = Bench { site, subject, catalogue: &subject.catalogue, invokers };
         bench.reload(None);
         generated.suspicions = suspicions::find(&mut bench, archive)?;
@@ -47,7 +48,10 @@ pub(crate) fn finish(
         generated.file = confirm::confirm(site, subject, &mut tests, classes.path(), runner)?;
         generated.discarded = lost + written - tests.len();
     }
-    Ok(with_figures(generated, site, subject, archive, &tests))
+    let is_covered =
+        |goal: usize| !subject.wanted[goal] || tests.iter().any(|it| it.goals.contains(&goal));
+    let (help, apart) = help::report(site, subject, invokers, archive, &is_covered)?;
+    Ok(with_figures(Generated { help, ..generated }, site, subject, archive, &tests, &apart))
 }
 
 /// Also returns how many of the sequences did not behave alike in every run.
@@ -85,6 +89,7 @@ fn with_figures(
     subject: &Subject,
     archive: &Archive,
     tests: &[Test],
+    apart: &[usize],
 ) -> Generated {
     let union =
         |part: fn(&Test) -> &Vec<usize>| BTreeSet::from_iter(tests.iter().flat_map(part).copied());
@@ -111,7 +116,10 @@ fn with_figures(
         },
         faults_reached: felt.len(),
         faults_caught: union(|it| &it.faults_caught).intersection(&felt).count(),
-        uncovered: branches().filter(|&goal| !is_covered(goal)).map(uncovered).collect(),
+        uncovered: branches()
+            .filter(|goal| !is_covered(*goal) && !apart.contains(goal))
+            .map(uncovered)
+            .collect(),
         ..generated
     }
 }

@@ -67,6 +67,10 @@ impl<'a> Invokers<'a> {
         self.jvms.len()
     }
 
+    pub fn stage(&self) -> &Stage {
+        &self.stage
+    }
+
     /// Starts afresh in new class loaders.
     pub fn load(&mut self, stage: Stage) {
         self.jvms.iter().for_each(|jvm| jvm.load(&stage));

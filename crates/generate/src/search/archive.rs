@@ -66,6 +66,8 @@ pub struct Archive {
     pub rejections: BTreeMap<(CallId, String), Sequence>,
     /// How often the guard refused each method of the JDK.
     pub refused: BTreeMap<String, usize>,
+    /// The goals that only a stub of the help has opened.
+    pub stubbed: Vec<usize>,
     pub sequences_run: usize,
     /// How many had run when a goal was last reached for the first time.
     pub last_gain: usize,

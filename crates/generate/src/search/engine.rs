@@ -12,6 +12,7 @@ use mendel_project::{Cancel, Progress};
 use super::archive::{Archive, Sample};
 use super::fallback::Fallback;
 use super::growth::Editor;
+use super::helped::Guides;
 use super::pick;
 use super::seeds::Seeds;
 use super::stock::Stock;
@@ -24,7 +25,7 @@ use crate::subject::Subject;
 const BATCH: usize = 200;
 /// Most batches get little fuel, since a sequence that runs out wastes all of it.
 const FUEL: u32 = 20_000;
-const MUCH_FUEL: u32 = 400_000;
+const GENEROUS_BATCH_FUEL: u32 = 200_000_000;
 const BATCHES_PER_MUCH_FUEL: usize = 24;
 /// After so many sequences without a gain, or ten times as many in all, objects may come from anywhere.
 const DETOURS: usize = 2_000;
@@ -40,11 +41,14 @@ pub(crate) struct Limits<'a> {
 }
 
 pub(crate) struct Search<'a> {
-    subject: &'a Subject,
+    pub(super) subject: &'a Subject,
     seeds: Seeds,
     stock: Stock,
-    random: Rng,
+    pub(super) random: Rng,
     pub archive: Archive,
+    guides: Guides,
+    /// What the help gave. The archive drops a test once it has a plainer one, but these stay.
+    kept: Vec<Arc<Sample>>,
     /// Sequences to run as they are, before any new ones.
     given: Vec<Sequence>,
     /// The goals that have tests to change.
@@ -59,13 +63,17 @@ pub(crate) struct Search<'a> {
 
 impl<'a> Search<'a> {
     pub fn new(subject: &'a Subject, seed: u64) -> Self {
+        let kept =
+            |it: &Sequence| Arc::new(Sample { sequence: it.clone(), throws: false, cost: 0 });
         Self {
             subject,
             seeds: subject.seeds.clone(),
             stock: Stock::new(&subject.catalogue),
             random: Rng::with_seed(seed),
             archive: Archive::new(subject.goals.len()),
-            given: subject.examples.clone(),
+            guides: Guides::new(subject.goals.len(), subject.help.guides.len()),
+            kept: subject.given.iter().map(kept).collect(),
+            given: [&subject.given[..], &subject.examples].concat(),
             open: Vec::new(),
             promising: Vec::new(),
             stalls: vec![0; subject.catalogue.calls.len()],
@@ -75,12 +83,18 @@ impl<'a> Search<'a> {
         }
     }
 
+    /// Has these run before any new sequence.
+    pub fn start_from(&mut self, sequences: impl IntoIterator<Item = Sequence>) {
+        self.given.extend(sequences);
+    }
+
     /// Returns whether time or the user cut the search short.
-    pub fn run(
+    pub(super) fn evolve(
         &mut self,
         invokers: &mut Invokers,
-        fallback: &mut Fallback,
+        mut fallback: Option<&mut Fallback>,
         limits: &Limits,
+        is_enough: &mut dyn FnMut(&Archive) -> bool,
     ) -> Result<bool> {
         let mut flying: VecDeque<(usize, Vec<Sequence>)> = VecDeque::new();
         let (mut next_solving, mut is_cut) = (0, false);
@@ -106,14 +120,16 @@ impl<'a> Search<'a> {
                 true => 4 * STALL,
                 false => HOPELESS.max(3 * last_gain),
             };
-            if run > last_gain + patience {
+            if is_enough(&self.archive) || run > last_gain + patience {
                 continue;
             }
             is_cut |= limits.stop.is_cancelled() || Instant::now() >= limits.deadline;
             if is_cut {
                 continue;
             }
-            if run > (last_gain + STALL).max(next_solving) {
+            if let Some(fallback) = &mut fallback
+                && run > (last_gain + STALL).max(next_solving)
+            {
                 self.given = fallback.solve(&self.archive, limits.deadline)?;
                 next_solving = run + if self.given.is_empty() { run / 2 } else { run / 8 };
             }
@@ -129,7 +145,10 @@ impl<'a> Search<'a> {
         let is_generous =
             self.batches.is_multiple_of(self.batches_per_much_fuel) || !self.given.is_empty();
         let mut batch = std::mem::take(&mut self.given);
-        let count = if is_generous { BATCH / 2 } else { BATCH };
+        let much_fuel = self.subject.help.fuel();
+        // With a high loop bound, a whole batch could take minutes.
+        let affordable = (GENEROUS_BATCH_FUEL / much_fuel).max(4) as usize;
+        let count = if is_generous { affordable.min(BATCH / 2) } else { BATCH };
         for _ in 0..count {
             let sequence = self.breed();
             let calls = sequence.statements.iter().filter_map(|it| it.expr.call());
@@ -144,13 +163,14 @@ impl<'a> Search<'a> {
             fault: None,
             counts_ties: index % 8 == 0,
         });
-        let (catalogue, bars) = (&self.subject.catalogue, &self.archive.bars());
-        let fuel = if is_generous { MUCH_FUEL } else { FUEL };
+        let bars = &[self.archive.bars(), self.guides.archive.bars()].concat();
+        let catalogue = &self.subject.catalogue;
+        let fuel = if is_generous { much_fuel } else { FUEL.min(much_fuel) };
         invokers.send(jvm, trials, Orders { catalogue, bars, fuel, wanted: Wanted::default() });
         batch
     }
 
-    fn record(&mut self, sequence: &Sequence, outcome: Outcome) {
+    fn record(&mut self, sequence: &Sequence, mut outcome: Outcome) {
         if outcome.ending == Ending::Stalled {
             let statement =
                 sequence.statements.get(outcome.completed).or(sequence.statements.last());
@@ -165,7 +185,11 @@ impl<'a> Search<'a> {
         if !is_costly && (outcome.is_novel || self.archive.sequences_run.is_multiple_of(32)) {
             self.stock.learn(sequence, outcome.completed, catalogue, &mut self.random);
         }
+        let has_guided = self.guides.record(sequence, &mut outcome, catalogue);
         self.archive.record(sequence, outcome, catalogue);
+        if has_guided {
+            self.archive.last_gain = self.archive.sequences_run;
+        }
         // The more of the class lies behind much work, the more batches get the fuel for it.
         if is_costly && self.archive.last_gain == self.archive.sequences_run {
             self.batches_per_much_fuel = (self.batches_per_much_fuel * 2 / 3).max(2);
@@ -175,7 +199,8 @@ impl<'a> Search<'a> {
     /// Finds the open goals anew, and returns how many of the wanted ones are reached.
     fn survey(&mut self) -> (usize, usize) {
         let (subject, goals) = (self.subject, &self.archive.goals);
-        let wanted = || (0..goals.len()).filter(|&goal| subject.wanted[goal]);
+        let is_wanted = |&goal: &usize| subject.wanted[goal] && !subject.help.rules_out(goal);
+        let wanted = || (0..goals.len()).filter(is_wanted);
         let is_open = |&goal: &usize| match &goals[goal].best {
             Some(best) => best.throws,
             None => !goals[goal].closest.is_empty() || self.controlling(goal).is_some(),
@@ -207,6 +232,15 @@ impl<'a> Search<'a> {
     }
 
     fn parent(&mut self) -> (Option<usize>, Option<Arc<Sample>>, Option<Hint>) {
+        if !self.kept.is_empty() && self.random.u8(..10) == 0 {
+            return (None, pick(&mut self.random, &self.kept).cloned(), None);
+        }
+        if !self.subject.help.guides.is_empty()
+            && self.random.u8(..3) == 0
+            && let Some(candidate) = self.guides.candidate(&mut self.random)
+        {
+            return (None, Some(candidate.sample), Some(candidate.hint));
+        }
         let choice = self.random.u8(..100);
         if let Some(goal) = (choice < 55).then(|| self.next_goal()).flatten() {
             let standing = &self.archive.goals[goal];

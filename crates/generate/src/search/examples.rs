@@ -23,6 +23,9 @@ struct Lifter<'a> {
 }
 
 pub(crate) fn lift(api: &Api, catalogue: &Catalogue, tests: &[&ClassInfo]) -> Vec<Sequence> {
+    if tests.is_empty() {
+        return Vec::new();
+    }
     let mut api = api.clone();
     api.add(tests.iter().map(|&class| class.clone()));
     let numbered = catalogue.calls.iter().enumerate().rev();
@@ -42,7 +45,9 @@ pub(crate) fn lift(api: &Api, catalogue: &Catalogue, tests: &[&ClassInfo]) -> Ve
                 lifter.step(step);
             }
             let uses_subject = |part: &Expr| part.call().is_some_and(|it| catalogue[it].is_offered);
-            if lifter.sequence.count(uses_subject) > 0 {
+            let is_help =
+                catalogue.help.iter().any(|&it| catalogue[it].operation.owner == class.name);
+            if lifter.sequence.count(uses_subject) > 0 || is_help && !lifter.sequence.is_empty() {
                 examples.push(lifter.sequence.first(MOST_STATEMENTS));
             }
         }
@@ -81,6 +86,11 @@ impl<'a> Lifter<'a> {
             (Term::Literal(value), Shape::Scalar(kind)) => {
                 Some(Expr::Number(Number::of_value(value)?.converted(*kind)))
             }
+            (Term::Literal(Value::Class { class }), Shape::Class(classes)) => {
+                let is_it = |it: &&TypeId| self.catalogue[**it].of.name() == class.binary;
+                classes.iter().find(is_it).map(|&it| Expr::Class(it))
+            }
+            (Term::Literal(value), Shape::Any(_)) => Number::of_value(value).map(Expr::Number),
             (Term::Cast(_, inner), _) => self.operand(inner, of),
             (Term::Array { items, .. }, Shape::Array(element)) => Some(Expr::Array(
                 *element,

@@ -42,6 +42,10 @@ impl Editor<'_> {
 
     pub fn add_any_call(&mut self) {
         let catalogue = self.catalogue;
+        if let Some(call) = self.recommended(&catalogue.favoured, 30) {
+            self.add_call(call, None, 0);
+            return;
+        }
         let choice = self.random.u8(..10);
         if choice < 5 {
             let has_methods = |it: &Statement| !catalogue[it.of].methods.is_empty();
@@ -57,6 +61,20 @@ impl Editor<'_> {
         if let Some(&call) = pick(self.random, calls) {
             self.add_call(call, None, 0);
         }
+    }
+
+    /// One of the calls that the help recommends, with this chance in a hundred.
+    fn recommended(&mut self, calls: &[CallId], chance: u8) -> Option<CallId> {
+        let is_due = !calls.is_empty() && self.random.u8(..100) < chance;
+        is_due.then(|| pick(self.random, calls).copied())?
+    }
+
+    fn by_factory(&mut self, of: TypeId, depth: usize) -> Option<Expr> {
+        let info = &self.catalogue[of];
+        let chance = if info.shape == Shape::Object { 55 } else { 20 };
+        let has_room = depth < 2 * DEEP && self.sequence.len() < MOST_STATEMENTS;
+        let call = self.recommended(&info.factories, chance).filter(|_| has_room)?;
+        self.add_call(call, None, depth + 1).map(Expr::Variable)
     }
 
     fn add_method(&mut self, name: Name, of: TypeId, depth: usize) {
@@ -99,7 +117,8 @@ impl Editor<'_> {
     }
 
     pub fn receiver(&mut self, of: TypeId, depth: usize) -> Option<Expr> {
-        self.reused(of, 92).or_else(|| self.made(of, depth)).or_else(|| self.reused(of, 100))
+        let known = self.reused(of, 92).or_else(|| self.by_factory(of, depth));
+        known.or_else(|| self.made(of, depth)).or_else(|| self.reused(of, 100))
     }
 
     pub fn value(&mut self, of: TypeId, depth: usize) -> Expr {
@@ -113,7 +132,8 @@ impl Editor<'_> {
         if !info.of.is_primitive() && self.random.u8(..100) < if depth == 0 { 4 } else { 1 } {
             return Expr::Null;
         }
-        let value = self.reused(of, chance).or_else(|| match &info.shape {
+        let known = self.reused(of, chance).or_else(|| self.by_factory(of, depth));
+        let value = known.or_else(|| match &info.shape {
             Shape::Scalar(kind) => Some(Expr::Number(self.number(*kind))),
             Shape::Text => Some(Expr::Text(self.text())),
             Shape::Class(classes) => pick(self.random, classes).map(|&class| Expr::Class(class)),

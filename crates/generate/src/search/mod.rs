@@ -7,6 +7,7 @@ mod engine;
 mod examples;
 mod fallback;
 mod growth;
+mod helped;
 mod literals;
 mod patterns;
 mod seeds;

@@ -15,6 +15,7 @@ use super::library;
 use super::site::{Site, Survey};
 use crate::catalogue::{CallId, Catalogue};
 use crate::error::{GenerateError, Result};
+use crate::help::{Help, HelpClass, HelpFile, Settings};
 use crate::lab;
 use crate::search::{Seeds, lift};
 use crate::sequence::Sequence;
@@ -40,7 +41,10 @@ pub(crate) struct Subject {
     pub seeds: Seeds,
     /// What the project's own tests do with it.
     pub examples: Vec<Sequence>,
+    /// The seeds of the help class: their statements, and calls of them as they are.
+    pub given: Vec<Sequence>,
     pub conventions: Conventions,
+    pub help: Help,
     /// The class files of the catalogue's helpers.
     pub helpers: TempDir,
     pub with_coverage: TempDir,
@@ -48,12 +52,25 @@ pub(crate) struct Subject {
     pub with_faults: TempDir,
 }
 
-pub(super) fn is_part_of(class: &str, target: &str) -> bool {
+pub(crate) fn is_part_of(class: &str, target: &str) -> bool {
     class.strip_prefix(target).is_some_and(|rest| rest.is_empty() || rest.starts_with('$'))
 }
 
 impl Subject {
     pub fn prepare(site: &Site, survey: &mut Survey, name: &str) -> Result<Self> {
+        let (file, tests) = (HelpFile::of(site, name), survey.existing.folder.as_deref());
+        let compiled = file.read(site)?.map(|text| file.compile(site, &text, tests)).transpose()?;
+        let class = compiled.transpose().map_err(GenerateError::BrokenHelp)?;
+        Self::with_help(site, survey, name, &site.job.options.help, class)
+    }
+
+    pub fn with_help(
+        site: &Site,
+        survey: &mut Survey,
+        name: &str,
+        settings: &Settings,
+        help_class: Option<HelpClass>,
+    ) -> Result<Self> {
         let unreadable = |source| GenerateError::UnreadableClass { class: name.into(), source };
         let mut classes = copies(&survey.classes, |class| is_part_of(class, name));
         classes.sort_by_key(ClassBytes::name);
@@ -68,12 +85,17 @@ impl Subject {
         let mut neighbours =
             copies(&survey.classes, |class| used.contains(class) && !is_part_of(class, name));
         neighbours.truncate(MOST_NEIGHBOURS);
+        let mut help = Help::gather(site, &survey.existing, (name, &used), settings, help_class)?;
+        let is_new = |class: &str| neighbours.iter().all(|it| it.name() != class);
+        neighbours.extend(copies(&help.dependencies, is_new));
         let nearby =
             Vec::from_iter(neighbours.iter().filter_map(|it| ClassInfo::read(&it.bytes).ok()));
         survey.api.add(infos.iter().chain(&nearby).cloned());
         let names = Vec::from_iter(classes.iter().map(ClassBytes::name));
         let (mut api, helpers) = (survey.api.clone(), site.job.cache.scratch()?);
-        let catalogue = library::catalogue(site, &mut api, &names, helpers.path())?;
+        api.add(help.infos.iter().cloned());
+        let catalogue = library::catalogue(site, &mut api, &names, &help.wishes, helpers.path())?;
+        help.join_helpers(helpers.path())?;
         tracing::debug!(
             types = catalogue.types.len(),
             calls = catalogue.calls.len(),
@@ -101,17 +123,27 @@ impl Subject {
             all_faults.extend(faults(&class.bytes).map_err(unreadable)?);
         }
 
+        help.attach(site, (&classes, &infos), &all_goals, &catalogue, settings)?;
+
         let tests = survey.existing.classes.iter();
         let tests =
             Vec::from_iter(tests.filter(|test| used_classes(test).any(|it| is_part_of(&it, name))));
         let distant = tests.iter().copied().chain(&nearby);
+        let is_probed = |it: &&ClassInfo| help.dependencies.iter().any(|own| own.name() == it.name);
+        let telling = infos.iter().chain(&help.infos).chain(nearby.iter().filter(is_probed));
+        let given = Vec::from_iter(help.class.iter().flat_map(|it| &it.infos));
         Ok(Self {
             name: name.into(),
-            seeds: Seeds::gather(&all_goals, &Vec::from_iter(&infos), distant),
+            seeds: Seeds::gather(&all_goals, &Vec::from_iter(telling), distant),
+            given: lift(&api, &catalogue, &given)
+                .into_iter()
+                .chain(catalogue.runnable_help())
+                .collect(),
             examples: lift(&api, &catalogue, &tests),
             conventions: Conventions::of(site, &survey.existing.classes),
             entrances: all_goals.iter().map(|goal| entrance(&catalogue, &goal.method)).collect(),
             api,
+            help,
             helpers,
             goals: all_goals,
             faults: all_faults,
@@ -135,7 +167,7 @@ impl Subject {
             .into_iter()
             .chain(site.guarded.iter().cloned())
             .collect();
-        Stage { classpath, goals: self.goals.len(), ..lab::stage(&self.catalogue) }
+        self.help.equip(Stage { classpath, goals: self.goals.len(), ..lab::stage(&self.catalogue) })
     }
 }
 

@@ -1,6 +1,7 @@
 //! The project's own tests: which goals they reach already, and what can be learnt from their code.
 
 use std::collections::{HashMap, HashSet};
+use std::path::PathBuf;
 use std::time::Duration;
 
 use mendel_bytecode::{ClassInfo, Probes, goals};
@@ -20,6 +21,8 @@ const TIME_LIMIT_AFTER_HANG: Duration = Duration::from_secs(20);
 #[derive(Default)]
 pub(crate) struct Existing {
     pub classes: Vec<ClassInfo>,
+    /// Where their class files are.
+    pub folder: Option<PathBuf>,
     /// The goals that passing tests reach, by class and by position in its list.
     pub reached: HashSet<(String, usize)>,
 }
@@ -37,7 +40,7 @@ pub(super) fn measure(site: &Site, main: &[ClassBytes], targets: &[String]) -> R
     let classes =
         Vec::from_iter(classes.iter().filter_map(|class| ClassInfo::read(&class.bytes).ok()));
     if job.options.ignores_existing || module.test_run.skipped {
-        return Ok(Existing { classes, reached: HashSet::new() });
+        return Ok(Existing { classes, folder: Some(folder), reached: HashSet::new() });
     }
 
     let (mut probed, mut numbered) = (Vec::new(), Vec::new());
@@ -48,7 +51,7 @@ pub(super) fn measure(site: &Site, main: &[ClassBytes], targets: &[String]) -> R
         numbered.extend((0..count).map(|position| (class.name(), position)));
     }
     let mut run = module.test_run.clone();
-    run.classpath.splice(..0, [folder, probed::cached(job.cache, &probed)?]);
+    run.classpath.splice(..0, [folder.clone(), probed::cached(job.cache, &probed)?]);
     let filter = run.class_filter()?;
     let roots = classes.iter().filter(|class| filter.includes(&class.name));
     let request = RunRequest {
@@ -72,5 +75,9 @@ pub(super) fn measure(site: &Site, main: &[ClassBytes], targets: &[String]) -> R
         runner
             .stream(&RunRequest { selectors: selectors.to_vec(), ..request.clone() }, &mut note)?;
     }
-    Ok(Existing { classes, reached: reached.into_values().cloned().collect() })
+    Ok(Existing {
+        classes,
+        folder: Some(folder),
+        reached: reached.into_values().cloned().collect(),
+    })
 }

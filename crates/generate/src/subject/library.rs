@@ -9,7 +9,7 @@ use mendel_jvm::guarded::GUARDED;
 use mendel_jvm::{CompileRequest, probed};
 
 use super::site::Site;
-use crate::catalogue::{self, Catalogue, Helper};
+use crate::catalogue::{self, Catalogue, Helper, Wishes};
 use crate::error::Result;
 use crate::write;
 
@@ -21,25 +21,26 @@ pub(super) fn catalogue(
     site: &Site,
     api: &mut Api,
     subject: &[String],
+    wishes: &Wishes,
     folder: &Path,
 ) -> Result<Catalogue> {
     let basics = api.classes().flat_map(parents).chain(catalogue::jdk_classes().map(String::from));
     let basics = basics.collect();
-    let plain = widest(site, api, subject, &[], basics)?;
-    let helpers = compiled(site, catalogue::plan_helpers(api, &plain, subject), folder)?;
+    let plain = widest(site, api, (subject, wishes), &[], basics)?;
+    let helpers = compiled(site, catalogue::plan_helpers(api, &plain, subject, wishes), folder)?;
     if helpers.is_empty() {
         return Ok(plain);
     }
     let classes = probed::read_classes(folder)?;
     api.add(classes.iter().filter_map(|it| ClassInfo::outline(&it.bytes).ok()));
     probed::write(folder, &Vec::from_iter(classes.iter().map(|class| (class, GUARDED))))?;
-    widest(site, api, subject, &helpers, BTreeSet::new())
+    widest(site, api, (subject, wishes), &helpers, BTreeSet::new())
 }
 
 fn widest(
     site: &Site,
     api: &mut Api,
-    subject: &[String],
+    (subject, wishes): (&[String], &Wishes),
     helpers: &[Helper],
     mut wanted: BTreeSet<String>,
 ) -> Result<Catalogue> {
@@ -48,7 +49,7 @@ fn widest(
         if !load(site, api, wanted, &mut asked)? && round > 0 {
             break;
         }
-        (found, wanted) = catalogue::build(api, subject, helpers, site.release);
+        (found, wanted) = catalogue::build(api, subject, helpers, wishes, site.release);
     }
     Ok(found)
 }

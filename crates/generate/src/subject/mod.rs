@@ -6,5 +6,6 @@ mod library;
 mod site;
 pub(crate) mod targets;
 
-pub(crate) use class::Subject;
+pub(crate) use class::{Subject, is_part_of};
+pub(crate) use existing::Existing;
 pub(crate) use site::Site;

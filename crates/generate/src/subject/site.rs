@@ -1,9 +1,11 @@
 //! The module in which some classes are tested: its guarded class path, its JUnit and its level of Java.
 
+use std::fs;
 use std::path::{Path, PathBuf};
 
 use mendel_bytecode::ClassInfo;
 use mendel_java::api::Api;
+use mendel_java::source::SourceText;
 use mendel_jvm::probed::{self, ClassBytes, class_names};
 use mendel_jvm::{CompileRequest, Source, guarded};
 use mendel_project::{Compilation, Module};
@@ -142,6 +144,11 @@ impl<'a> Site<'a> {
 
     /// The user's folder under which new tests go.
     pub fn test_root(&self) -> PathBuf {
+        self.job.options.out.clone().unwrap_or_else(|| self.own_test_root())
+    }
+
+    /// The user's folder of the module's test sources.
+    pub fn own_test_root(&self) -> PathBuf {
         let roots = self.module.test.iter().flat_map(|it| &it.source_roots);
         let is_generated = |root: &&PathBuf| {
             root.starts_with(self.module.test_output.parent().unwrap_or(Path::new("")))
@@ -151,10 +158,14 @@ impl<'a> Site<'a> {
             .find(|it| !is_generated(it))
             .cloned()
             .unwrap_or_else(|| self.module.dir.join("src/test/java"));
-        self.job
-            .options
-            .out
-            .clone()
-            .unwrap_or_else(|| self.job.project.root().join(self.side.relative(&root)))
+        self.job.project.root().join(self.side.relative(&root))
+    }
+
+    /// The text of a main class's file. A class from a jar has none.
+    pub fn source_of(&self, class: &str) -> Option<String> {
+        let bytes = fs::read(self.side.build.root.join(self.side.main_file(class)?)).ok()?;
+        let text = SourceText::decode(&bytes, &self.module.encoding);
+        // For javac a lone carriage return ends a line too.
+        Some(text.text().replace("\r\n", "\n").replace('\r', "\n"))
     }
 }

@@ -5,7 +5,7 @@ use mendel_java::value_ops::simple_name;
 use mendel_java::writer::Writer;
 
 use super::files::INDENT;
-use super::names;
+use super::{file_factory, names};
 use crate::catalogue::{Helper, Member, Stub};
 
 /// A stub has only the fields that `is_used` names.
@@ -15,13 +15,14 @@ pub(super) fn lines(
     is_used: &dyn Fn(&str) -> bool,
 ) -> Vec<String> {
     let name = simple_name(&helper.name);
-    let (parent, body) = match &helper.stub {
-        Some(stub) => {
+    let (parent, body) = match (&helper.stub, &helper.files) {
+        (Some(stub), _) => {
             let verb = if stub.is_of_interface { "implements" } else { "extends" };
             let parent = format!(" {verb} {}", writer.type_name(&stub.parent));
             (parent, members(writer, name, stub, is_used))
         }
-        None => (String::new(), round_trip(writer)),
+        (_, Some(files)) => (String::new(), file_factory::members(writer, files, is_used)),
+        _ => (String::new(), round_trip(writer)),
     };
     block(format!("class {name}{parent}"), body)
 }

@@ -3,6 +3,7 @@
 mod body;
 mod conventions;
 mod expressions;
+mod file_factory;
 mod files;
 mod helpers;
 mod names;

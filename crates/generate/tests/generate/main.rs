@@ -1,6 +1,7 @@
 //! Whole runs of the generator on small classes, which lie in `fixtures`.
 
 mod guard;
+mod helping;
 mod reaching;
 mod support;
 mod writing;

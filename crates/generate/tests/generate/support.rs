@@ -6,7 +6,7 @@ use std::sync::LazyLock;
 use std::time::Duration;
 
 use mendel_generate::result::Generated;
-use mendel_generate::{GenerateError, Job, Options, generate};
+use mendel_generate::{GenerateError, Job, Options, generate, help};
 use mendel_jvm::Workers;
 use mendel_project::{Cache, Cancel, Jdk, Plain, Progress, Project, Settings};
 use tempfile::TempDir;
@@ -30,6 +30,7 @@ pub struct Sample {
     pub release: Option<u32>,
     /// The search is interrupted after so many batches, so that no test depends on the time.
     pub batches: usize,
+    pub help: help::Settings,
 }
 
 /// Interrupts the job as a user would.
@@ -59,7 +60,7 @@ impl Sample {
     pub fn new(class: &str, source: &str) -> Self {
         let folder = tempfile::tempdir().expect("a temporary folder");
         let (classpath, workers) = (mendel_testkit::classpath(JUNIT_4), &JDKS[JDKS.len() / 2]);
-        let sample = Self { folder, classpath, workers, release: None, batches: 1_000 };
+        let sample = Self { folder, classpath, workers, release: None, batches: 1_000, help: Default::default() };
         sample.write(&format!("src/main/java/shop/{class}.java"), source);
         sample
     }
@@ -68,6 +69,17 @@ impl Sample {
         let path = self.folder.path().join(path);
         fs::create_dir_all(path.parent().expect("a folder")).expect("a writable folder");
         fs::write(path, text).expect("a writable folder");
+    }
+
+    /// Takes the help that `mendel.toml` would give.
+    pub fn configure(&mut self, text: &str) {
+        let table: toml::Table = text.parse().expect("TOML");
+        let list = |key| table.get(key).cloned().unwrap_or(toml::Value::Array(Vec::new()));
+        self.help = help::Settings {
+            folder: self.folder.path().into(),
+            blocks: list("help").try_into().expect("blocks of help"),
+            marks: list("infeasible").try_into().expect("marks"),
+        };
     }
 
     pub fn try_generate(&self, target: &str) -> Result<Vec<Generated>, GenerateError> {
@@ -81,6 +93,7 @@ impl Sample {
             targets: vec![target.into()],
             budget: Duration::from_secs(600),
             z3: Some(mendel_testkit::z3()),
+            help: self.help.clone(),
             ..Options::default()
         };
         let progress = &Patience {

@@ -39,7 +39,7 @@ pub struct Options {
 /// Where relative paths count from.
 pub(super) struct Origins {
     pub flags: PathBuf,
-    config: PathBuf,
+    pub config: PathBuf,
 }
 
 impl Options {

@@ -16,6 +16,7 @@ impl Options {
             jobs: self.jobs,
             z3: None,
             table: self.table.clone(),
+            help: config.help(&self.origins.config),
         }
     }
 }

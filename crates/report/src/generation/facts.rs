@@ -2,11 +2,11 @@
 
 use std::collections::BTreeSet;
 
-use mendel_generate::result::{Generated, Suspicion, SuspicionKind};
+use mendel_generate::result::{Generated, HelpReport, SetApart, Suspicion, SuspicionKind};
 use mendel_java::value_ops::simple_name;
 
 use crate::paths::Paths;
-use crate::wording::count;
+use crate::wording::{count, list};
 
 pub struct Generation<'a> {
     pub classes: &'a [Generated],
@@ -62,6 +62,24 @@ pub(super) fn why_no_tests(class: &Generated) -> &'static str {
 pub(super) fn uncovered_lines(class: &Generated) -> Vec<String> {
     let lines = BTreeSet::from_iter(class.uncovered.iter().filter_map(|it| it.line));
     lines.iter().map(u32::to_string).collect()
+}
+
+/// What the help has set apart and what it has failed to do, each with a label.
+pub(crate) fn help_notes(help: &HelpReport, most: usize) -> Vec<(&'static str, String)> {
+    let branches = |all: &[SetApart], how: &str| {
+        let lines = BTreeSet::from_iter(all.iter().filter_map(|it| it.line));
+        let lines = Vec::from_iter(lines.iter().map(u32::to_string));
+        let number =
+            if all.len() == 1 { "1 branch".into() } else { format!("{} branches", all.len()) };
+        let noun = if lines.len() == 1 { "line" } else { "lines" };
+        (!all.is_empty()).then(|| format!("{number} {how}: {noun} {}", list(&lines, most)))
+    };
+    let marked = branches(&help.infeasible, "marked so, and not counted as covered");
+    let stubbed = branches(&help.stubbed, "reached only with a stub, so without a test");
+    let problems = help.problems.iter().map(|it| ("Help", it.clone()));
+    let apart =
+        marked.map(|it| ("Infeasible", it)).into_iter().chain(stubbed.map(|it| ("Stubbed", it)));
+    apart.chain(problems).collect()
 }
 
 pub(super) fn crashes_on_null(class: &Generated) -> impl Iterator<Item = &Suspicion> {

@@ -1,6 +1,8 @@
 //! The generator's report for programs. Fields are added, never renamed or removed.
 
-use mendel_generate::result::{Generated, Suspicion, SuspicionKind, Uncovered, method_id};
+use mendel_generate::result::{
+    Generated, SetApart, Suspicion, SuspicionKind, Uncovered, method_id,
+};
 use serde_json::{Value, json};
 
 use super::facts::Generation;
@@ -30,6 +32,7 @@ impl Generation<'_> {
             "faults": { "reached": class.faults_reached, "caught": class.faults_caught },
             "uncovered": Vec::from_iter(uncovered),
             "suspicions": Vec::from_iter(class.suspicions.iter().map(|it| suspicion(class, it))),
+            "help": help_json(class),
             "refused": class.refused,
             "discarded": class.discarded,
             "cut_short": class.was_cut_short,
@@ -48,6 +51,18 @@ fn obstacles(class: &Generated) -> Vec<Value> {
         })
     };
     class.uncovered.chunk_by(|a, b| a.method == b.method).map(obstacle).collect()
+}
+
+pub(crate) fn help_json(class: &Generated) -> Value {
+    let branch = |it: &SetApart| {
+        let file = class.source.as_deref().map(portable);
+        json!({ "file": file, "line": it.line, "method": method_id(&it.method), "reason": it.reason })
+    };
+    json!({
+        "infeasible": Vec::from_iter(class.help.infeasible.iter().map(branch)),
+        "stubbed": Vec::from_iter(class.help.stubbed.iter().map(branch)),
+        "problems": class.help.problems,
+    })
 }
 
 fn branch_json(class: &Generated, branch: &Uncovered) -> Value {

@@ -17,6 +17,12 @@ impl Generation<'_> {
             self.summary(),
             format!("| Class | Tests | Branches | Uncovered lines |\n|---|---|---|---|{rows}"),
         ];
+        for class in self.classes {
+            let notes = facts::help_notes(&class.help, LINES_NAMED).into_iter();
+            blocks.extend(notes.map(|(label, text)| {
+                format!("**{label}** in `{}`: {}", class.class, escaped(&text))
+            }));
+        }
         let bugs = self.classes.iter().flat_map(|it| it.likely_bugs().map(move |bug| (it, bug)));
         for (index, (class, bug)) in bugs.enumerate() {
             if index == 0 {

@@ -55,6 +55,9 @@ impl Generation<'_> {
             let noun = if lines.len() == 1 { "line" } else { "lines" };
             row("Uncovered", format!("{noun} {}", list(lines, most)));
         }
+        for (label, text) in facts::help_notes(&class.help, most) {
+            row(label, text);
+        }
         if !class.refused.is_empty() {
             row("Guard", format!("stopped calls of {}", list(&class.refused, most / 4)));
         }

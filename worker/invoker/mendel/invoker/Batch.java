@@ -15,6 +15,7 @@ import mendel.probe.Chance;
 import mendel.probe.Clocks;
 import mendel.probe.Coverage;
 import mendel.probe.Faults;
+import mendel.probe.Grants;
 import mendel.probe.Guard;
 import mendel.probe.Probe;
 import mendel.probe.Snapshots;
@@ -76,6 +77,11 @@ final class Batch {
     watchdog.finish(this);
   }
 
+  /** By how much a high loop bound stretches the time that a sequence may take. */
+  long slowness() {
+    return 1 + fuel / 5_000_000;
+  }
+
   /** The answer for the sequences that have ended. */
   byte[] answer() {
     String results = Base64.getEncoder().encodeToString(Arrays.copyOf(out.array(), written));
@@ -111,6 +117,7 @@ final class Batch {
     long spent = fuel - Guard.fuel;
     Guard.fuel = fuel;
     Arrays.fill(interpreter.results, 0, done, null);
+    Grants.endSequence();
     in.position(end);
     out.put(ending).put((byte) done).putInt((int) spent).put((byte) firstRandom);
     out.put((byte) (Clocks.drain() ? 1 : 0));
@@ -152,6 +159,7 @@ final class Batch {
     } catch (Throwable unusable) {
       ending = INVALID;
     }
+    Grants.endStatement();
     // The code may have caught what the guard threw.
     boolean wasInterrupted = Thread.interrupted();
     return Guard.refused != null

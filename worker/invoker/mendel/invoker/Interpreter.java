@@ -8,6 +8,11 @@ import java.lang.reflect.Method;
 import java.lang.reflect.Modifier;
 import java.lang.reflect.Proxy;
 import java.nio.ByteBuffer;
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.List;
+import mendel.probe.Coverage;
+import mendel.probe.Distances;
 import mendel.probe.Guard;
 
 /** Evaluates encoded expressions. The tags are those of {@code crates/generate/src/lab/wire.rs}. */
@@ -55,7 +60,7 @@ final class Interpreter {
       case 12:
         return array();
       case 13:
-        return call(members.member(in.getChar()));
+        return call(in.getChar());
       default:
         return lambda(members.type(in.getChar()), in.get(), evaluate());
     }
@@ -80,12 +85,18 @@ final class Interpreter {
     return array;
   }
 
-  private Object call(AccessibleObject member) throws ReflectiveOperationException {
+  private Object call(int number) throws ReflectiveOperationException {
+    AccessibleObject member = members.member(number);
     depth++;
     Object receiver = in.get() != 0 ? evaluate() : null;
     Object[] arguments = new Object[in.get() & 0xFF];
     for (int i = 0; i < arguments.length; i++) {
       arguments[i] = evaluate();
+    }
+    for (int i = 0; i < members.assumptions.length; i += 2) {
+      if (members.assumptions[i] == number) {
+        assume((Method) members.member(members.assumptions[i + 1]), receiver, arguments);
+      }
     }
     depth--;
     if (member instanceof Method) {
@@ -97,6 +108,24 @@ final class Interpreter {
     }
     ((Field) member).set(receiver, arguments[0]);
     return null;
+  }
+
+  /** The written test will not ask, so what the assumption itself reaches does not count. */
+  private static void assume(Method assumption, Object receiver, Object[] arguments)
+      throws ReflectiveOperationException {
+    List<Object> operands = new ArrayList<>(Arrays.asList(arguments));
+    if (assumption.getParameterCount() > arguments.length) {
+      operands.add(0, receiver);
+    }
+    Distances distances = Coverage.distances;
+    Coverage.distances = null;
+    try {
+      if (!(Boolean) assumption.invoke(null, operands.toArray())) {
+        throw new IllegalArgumentException("against an assumption");
+      }
+    } finally {
+      Coverage.distances = distances;
+    }
   }
 
   /** It returns its argument at this position or, if that is negative, the value. */

@@ -14,12 +14,16 @@ import mendel.common.Message;
 import mendel.probe.Chance;
 import mendel.probe.Coverage;
 import mendel.probe.Distances;
+import mendel.probe.Grants;
 import mendel.probe.Probe;
 
 /** A fresh class loader, and the classes and members that sequences name by number. */
 final class Members {
   final ClassLoader loader;
   final int goals;
+
+  /** Members in turn: a call, and the method that says whether it may be made. */
+  final int[] assumptions;
 
   /** Whether all that can differ in another run is made to differ. */
   final boolean isElsewhere;
@@ -48,6 +52,12 @@ final class Members {
     isElsewhere = request.has("zone");
     Chance.reverses = isElsewhere;
     Chance.hasSharedSource = false;
+    List<Long> pairs = request.numbers("assumptions");
+    assumptions = pairs.stream().mapToInt(Long::intValue).toArray();
+    System.clearProperty(Grants.PROPERTY);
+    if (request.has("grants")) {
+      System.setProperty(Grants.PROPERTY, request.text("grants"));
+    }
     List<String> none = Collections.emptyList();
     Probe.watch(none, none, request.number("clock_shift_millis"));
   }

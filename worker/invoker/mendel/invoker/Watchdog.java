@@ -51,13 +51,13 @@ final class Watchdog {
   }
 
   private synchronized void check() {
-    if (batch == null || ++ticks < TICKS_TO_INTERRUPT) {
+    if (batch == null || ++ticks < TICKS_TO_INTERRUPT * batch.slowness()) {
       return;
     }
     if (ticks < TICKS_TO_INITIALISE && Guard.isInitialising(invoker)) {
       return;
     }
-    if (ticks >= TICKS_TO_HALT) {
+    if (ticks >= TICKS_TO_HALT * batch.slowness()) {
       try {
         channel.send(batch.answer());
       } finally {

@@ -28,6 +28,9 @@ public final class Guard {
   private static final int ITEMS_PER_STEP = 32;
   private static final Error STOP = new Error("stopped by Mendel's guard");
 
+  /** Stands for a file whose class answers the call itself, and so under the guard. */
+  static final Object OVERRIDDEN = new Object();
+
   /** Not volatile, for speed: a watchdog that empties it is heard sooner or later. */
   public static long fuel = Long.MAX_VALUE;
 
@@ -75,9 +78,19 @@ public final class Guard {
     }
   }
 
+  /** The file that a virtual call without arguments would really touch. */
+  public static Object touched(Object file, String call) throws NoSuchMethodException {
+    String method = call.substring(call.lastIndexOf('.') + 1);
+    boolean isOverridden =
+        file != null
+            && file.getClass() != File.class
+            && file.getClass().getMethod(method).getDeclaringClass().getClassLoader() != null;
+    return isOverridden ? OVERRIDDEN : file;
+  }
+
   /** What a run finds in the file system would decide what the written test does elsewhere. */
   public static void reads(Object place, String call) {
-    if (place == null) {
+    if (place == null || place == OVERRIDDEN || Grants.canRead(place)) {
       return;
     }
     boolean isResource =

@@ -1,0 +1,19 @@
+//! What a person has given the generator: a help class among the tests, and blocks of `mendel.toml`.
+
+mod class;
+mod files;
+mod gathered;
+mod marks;
+mod pattern;
+mod probed;
+mod report;
+mod roles;
+mod settings;
+
+pub(crate) use class::{HelpClass, HelpFile};
+pub(crate) use gathered::Help;
+pub(crate) use marks::mark_for;
+pub use pattern::Pattern;
+pub(crate) use report::{report, trouble};
+pub(crate) use roles::Role;
+pub use settings::{Block, Mark, Settings};
