@@ -27,6 +27,8 @@ pub enum GenerateError {
         "the tests of {module} have no JUnit on their class path\nAdd JUnit 4 or 5 to the build's test dependencies, or to --classpath."
     )]
     NoFramework { module: String },
+    #[error("`{name}` stands for {count} classes\nName one class.")]
+    SeveralClasses { name: String, count: usize },
     #[error("the help does not compile\n{}", Vec::from_iter(.0.iter().map(ToString::to_string)).join("\n"))]
     BrokenHelp(Vec<CompileError>),
     #[error("cannot read {class}: {source}")]

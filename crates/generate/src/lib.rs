@@ -12,6 +12,7 @@ pub mod obstacle;
 pub mod result;
 pub mod search;
 pub mod sequence;
+pub mod session;
 mod subject;
 mod write;
 

@@ -128,7 +128,9 @@ fn generate_exit(error: &GenerateError) -> Exit {
     match error {
         GenerateError::Project(error) => project_exit(error),
         GenerateError::Jvm(error) => jvm_exit(error),
-        GenerateError::NoSuchClass { .. } | GenerateError::AmbiguousClass { .. } => Exit::Usage,
+        GenerateError::NoSuchClass { .. }
+        | GenerateError::SeveralClasses { .. }
+        | GenerateError::AmbiguousClass { .. } => Exit::Usage,
         GenerateError::Suite(_)
         | GenerateError::NoMainCode
         | GenerateError::BrokenHelp(_)

@@ -7,9 +7,10 @@ use std::path::Path;
 use std::time::Duration;
 
 use mendel_java::recording::Watch;
+use mendel_jvm::guarded::GUARDED;
 use mendel_jvm::invoke::confining_options;
 use mendel_jvm::{
-    CompileRequest, RunRequest, Runner, RunnerSpec, Selector, Source, TestId, Verdict,
+    CompileRequest, RunRequest, Runner, RunnerSpec, Selector, Source, TestId, Verdict, probed,
     tuned_for_traces,
 };
 
@@ -95,6 +96,13 @@ fn compile(
         request.classpath.splice(..0, subject.help.classpath.iter().cloned());
         let errors = site.job.workers.compile(&request)?.errors;
         if errors.is_empty() {
+            // The guard knows a temporary file only if it has seen it being made.
+            if subject.help.granted().is_some() {
+                let own = probed::read_classes(classes)?;
+                let own =
+                    own.iter().filter(|it| it.name().starts_with(&format!("{}$", printed.class)));
+                probed::write(classes, &Vec::from_iter(own.map(|class| (class, GUARDED))))?;
+            }
             return Ok(Some(printed));
         }
         let mut blamed = BTreeSet::new();

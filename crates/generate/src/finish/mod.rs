@@ -12,4 +12,5 @@ mod steps;
 mod suspicions;
 
 pub(crate) use checks::Test;
+pub(crate) use shrink::shrink;
 pub(crate) use steps::finish;

@@ -27,7 +27,7 @@ struct Progress {
 }
 
 /// `holds` is given candidates, each with the index of the sequence that it would replace.
-pub(super) fn shrink(
+pub(crate) fn shrink(
     sequences: &mut [Sequence],
     catalogue: &Catalogue,
     mut holds: impl FnMut(&[(usize, Sequence)]) -> Result<Vec<bool>>,

@@ -11,7 +11,7 @@ use mendel_jvm::{CompileError, CompileRequest, Source};
 use tempfile::TempDir;
 
 use crate::error::Result;
-use crate::subject::Site;
+use crate::subject::{Existing, Site};
 
 /// It need not exist.
 #[derive(Clone, Debug)]
@@ -43,7 +43,7 @@ impl HelpFile {
         Self { class, path }
     }
 
-    pub fn read(&self, site: &Site) -> io::Result<Option<SourceText>> {
+    fn read(&self, site: &Site) -> io::Result<Option<SourceText>> {
         match fs::read(&self.path) {
             Ok(bytes) => Ok(Some(SourceText::decode(&bytes, &site.module.encoding))),
             Err(error) if error.kind() == io::ErrorKind::NotFound => Ok(None),
@@ -53,20 +53,20 @@ impl HelpFile {
         }
     }
 
-    /// `tests` has the module's compiled tests, which the help may use.
-    pub fn compile(
+    /// `None` if there is no such file. The help may use the module's tests.
+    pub fn load(
         &self,
         site: &Site,
-        text: &SourceText,
-        tests: Option<&Path>,
-    ) -> Result<Result<HelpClass, Vec<CompileError>>> {
+        tests: &Existing,
+    ) -> Result<Result<Option<HelpClass>, Vec<CompileError>>> {
+        let Some(text) = self.read(site)? else { return Ok(Ok(None)) };
         let output = site.job.cache.scratch()?;
         let mut request = CompileRequest {
             sources: vec![Source { path: self.path.clone(), text: text.shared_text() }],
             output: Some(output.path().into()),
             ..site.compile_request()
         };
-        request.classpath.splice(..0, tests.map(Path::to_owned));
+        request.classpath.splice(..0, tests.folder.clone());
         let errors = site.job.workers.compile(&request)?.errors;
         if !errors.is_empty() {
             return Ok(Err(errors));
@@ -76,7 +76,7 @@ impl HelpFile {
         let guarded = site.job.cache.scratch()?;
         let class = HelpClass { name: self.class.clone(), classes, infos, guarded };
         class.write_guarded(class.guarded.path())?;
-        Ok(Ok(class))
+        Ok(Ok(Some(class)))
     }
 }
 

@@ -110,10 +110,7 @@ impl Help {
         settings: &Settings,
     ) -> Result<()> {
         let subject = infos.first().map_or("", |it| &it.name);
-        if !settings.marks.is_empty() {
-            let source = site.source_of(subject);
-            self.marks = marks::place(&settings.marks, subject, goals, source.as_deref());
-        }
+        self.place_marks(site, subject, goals, settings);
         if !self.dependencies.is_empty() {
             let folder = site.job.cache.scratch()?;
             self.guides = probed::with_coverage(&self.dependencies, goals.len(), folder.path())?;
@@ -143,6 +140,13 @@ impl Help {
             }
         }
         Ok(())
+    }
+
+    pub fn place_marks(&mut self, site: &Site, subject: &str, goals: &[Goal], settings: &Settings) {
+        if !settings.marks.is_empty() {
+            let source = site.source_of(subject);
+            self.marks = marks::place(&settings.marks, subject, goals, source.as_deref());
+        }
     }
 
     /// A block for all classes need not apply to each.

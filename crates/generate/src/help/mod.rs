@@ -15,5 +15,4 @@ pub(crate) use gathered::Help;
 pub(crate) use marks::mark_for;
 pub use pattern::Pattern;
 pub(crate) use report::{report, trouble};
-pub(crate) use roles::Role;
 pub use settings::{Block, Mark, Settings};

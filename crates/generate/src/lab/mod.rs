@@ -7,6 +7,6 @@ mod wire;
 
 pub(crate) use invokers::{Invokers, Orders, Trial};
 pub use outcome::Hint;
-pub(crate) use outcome::{Ending, Outcome};
+pub(crate) use outcome::{Approach, Ending, Outcome};
 pub(crate) use tracer::{Tracer, is_input, with_values};
 pub(crate) use wire::stage;

@@ -105,8 +105,9 @@ impl<'a> Tracer<'a> {
             .enumerate()
             .map(|(index, sequence)| write::driver(self.site, self.subject, sequence, index));
         let (names, sources): (Vec<String>, Vec<Source>) = drivers.unzip();
-        let libraries =
-            [self.site.job.workers.probe_runtime()?, self.subject.helpers.path().into()];
+        let mut libraries =
+            vec![self.site.job.workers.probe_runtime()?, self.subject.helpers.path().into()];
+        libraries.extend_from_slice(&self.subject.help.classpath);
         self.site.compile_what_compiles(sources, &libraries, output)?;
         Ok(names)
     }

@@ -49,6 +49,8 @@ pub(crate) struct Search<'a> {
     guides: Guides,
     /// What the help gave. The archive drops a test once it has a plainer one, but these stay.
     kept: Vec<Arc<Sample>>,
+    /// Sequences that must all be run at the start, even if one of them costs a JVM.
+    first: Vec<Sequence>,
     /// Sequences to run as they are, before any new ones.
     given: Vec<Sequence>,
     /// The goals that have tests to change.
@@ -73,7 +75,8 @@ impl<'a> Search<'a> {
             archive: Archive::new(subject.goals.len()),
             guides: Guides::new(subject.goals.len(), subject.help.guides.len()),
             kept: subject.given.iter().map(kept).collect(),
-            given: [&subject.given[..], &subject.examples].concat(),
+            first: subject.given.clone(),
+            given: subject.examples.clone(),
             open: Vec::new(),
             promising: Vec::new(),
             stalls: vec![0; subject.catalogue.calls.len()],
@@ -85,7 +88,7 @@ impl<'a> Search<'a> {
 
     /// Has these run before any new sequence.
     pub fn start_from(&mut self, sequences: impl IntoIterator<Item = Sequence>) {
-        self.given.extend(sequences);
+        self.first.extend(sequences);
     }
 
     /// Returns whether time or the user cut the search short.
@@ -96,6 +99,7 @@ impl<'a> Search<'a> {
         limits: &Limits,
         is_enough: &mut dyn FnMut(&Archive) -> bool,
     ) -> Result<bool> {
+        self.run_first(invokers)?;
         let mut flying: VecDeque<(usize, Vec<Sequence>)> = VecDeque::new();
         let (mut next_solving, mut is_cut) = (0, false);
         for jvm in (0..2).flat_map(|_| 0..invokers.count()) {
@@ -130,7 +134,8 @@ impl<'a> Search<'a> {
             if let Some(fallback) = &mut fallback
                 && run > (last_gain + STALL).max(next_solving)
             {
-                self.given = fallback.solve(&self.archive, limits.deadline)?;
+                self.given =
+                    fallback.solve([&self.archive, &self.guides.archive], limits.deadline)?;
                 next_solving = run + if self.given.is_empty() { run / 2 } else { run / 8 };
             }
             while flying.iter().filter(|other| other.0 == jvm).count() < 2 {
@@ -138,6 +143,23 @@ impl<'a> Search<'a> {
             }
         }
         Ok(is_cut)
+    }
+
+    fn run_first(&mut self, invokers: &mut Invokers) -> Result<()> {
+        let (catalogue, fuel) = (&self.subject.catalogue, self.subject.help.fuel());
+        for batch in std::mem::take(&mut self.first).chunks(BATCH) {
+            let orders = Orders { catalogue, bars: &self.bars(), fuel, wanted: Wanted::default() };
+            let outcomes = invokers.run(&Vec::from_iter(batch.iter().map(Trial::from)), orders)?;
+            batch
+                .iter()
+                .zip(outcomes)
+                .for_each(|(sequence, outcome)| self.record(sequence, outcome));
+        }
+        Ok(())
+    }
+
+    fn bars(&self) -> Vec<f32> {
+        [self.archive.bars(), self.guides.archive.bars()].concat()
     }
 
     fn send(&mut self, invokers: &Invokers, jvm: usize) -> Vec<Sequence> {
@@ -163,8 +185,7 @@ impl<'a> Search<'a> {
             fault: None,
             counts_ties: index % 8 == 0,
         });
-        let bars = &[self.archive.bars(), self.guides.archive.bars()].concat();
-        let catalogue = &self.subject.catalogue;
+        let (catalogue, bars) = (&self.subject.catalogue, &self.bars());
         let fuel = if is_generous { much_fuel } else { FUEL.min(much_fuel) };
         invokers.send(jvm, trials, Orders { catalogue, bars, fuel, wanted: Wanted::default() });
         batch

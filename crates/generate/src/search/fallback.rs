@@ -34,23 +34,33 @@ impl<'a> Fallback<'a> {
         let solver = Solver::new(site.job.options.z3.clone(), site.job.stop.clone());
         let main = subject.classes.iter().chain(&subject.neighbours).collect();
         let tracer = Tracer::new(site, subject, main);
-        Self { subject, solver, tracer, turns: vec![0; subject.goals.len()] }
+        Self {
+            subject,
+            solver,
+            tracer,
+            turns: vec![0; subject.goals.len() + subject.help.guides.len()],
+        }
     }
 
     /// Sequences that should reach stalled goals. Only a run tells whether they do.
-    pub fn solve(&mut self, archive: &Archive, deadline: Instant) -> Result<Vec<Sequence>> {
-        let stalled = archive.goals.iter().enumerate().filter_map(|(goal, standing)| {
-            let closest = standing.closest.first()?;
-            // Where nothing but a flag or a reference was compared, values seldom decide.
-            let is_numeric = closest.distance > 1.5
-                || closest.hint.numbers[0] > 1.0
-                || closest.hint.texts.is_some();
-            let sequence = &closest.sample.sequence;
-            let is_due = self.subject.wanted[goal]
-                && self.turns[goal] < TURNS_PER_GOAL
-                && sequence.count(is_input) > 0;
-            is_due.then_some(((self.turns[goal], !is_numeric), goal, sequence))
-        });
+    /// The second archive is that of the probed dependencies.
+    pub fn solve(&mut self, archives: [&Archive; 2], deadline: Instant) -> Result<Vec<Sequence>> {
+        let subject = self.subject;
+        let goals = Vec::from_iter(subject.goals.iter().chain(&subject.help.guides));
+        let stalled =
+            archives.iter().flat_map(|it| &it.goals).enumerate().filter_map(|(goal, standing)| {
+                let closest = standing.closest.first()?;
+                // Where nothing but a flag or a reference was compared, values seldom decide.
+                let is_numeric = closest.distance > 1.5
+                    || closest.hint.numbers[0] > 1.0
+                    || closest.hint.texts.is_some();
+                let sequence = &closest.sample.sequence;
+                let is_due = subject.wanted.get(goal) != Some(&false)
+                    && !subject.help.rules_out(goal)
+                    && self.turns[goal] < TURNS_PER_GOAL
+                    && sequence.count(is_input) > 0;
+                is_due.then_some(((self.turns[goal], !is_numeric), goal, sequence))
+            });
         let mut stalled = Vec::from_iter(stalled);
         stalled.sort_by_key(|it| it.0);
         stalled.truncate(GOALS_PER_TURN);
@@ -61,7 +71,7 @@ impl<'a> Fallback<'a> {
         for ((_, goal, sequence), trace) in stalled.into_iter().zip(&traces.warm) {
             let Some(trace) = trace else { continue };
             let mut run = replay(&traces.program, trace, &options);
-            for solution in self.negate(&mut run, &self.subject.goals[goal], deadline) {
+            for solution in self.negate(&mut run, goals[goal], deadline) {
                 solved.push(with_values(&self.subject.catalogue, sequence, &run, &solution));
             }
         }

@@ -58,9 +58,8 @@ pub(crate) fn is_part_of(class: &str, target: &str) -> bool {
 
 impl Subject {
     pub fn prepare(site: &Site, survey: &mut Survey, name: &str) -> Result<Self> {
-        let (file, tests) = (HelpFile::of(site, name), survey.existing.folder.as_deref());
-        let compiled = file.read(site)?.map(|text| file.compile(site, &text, tests)).transpose()?;
-        let class = compiled.transpose().map_err(GenerateError::BrokenHelp)?;
+        let class = HelpFile::of(site, name).load(site, &survey.existing)?;
+        let class = class.map_err(GenerateError::BrokenHelp)?;
         Self::with_help(site, survey, name, &site.job.options.help, class)
     }
 

@@ -25,9 +25,16 @@ pub(crate) struct Existing {
     pub folder: Option<PathBuf>,
     /// The goals that passing tests reach, by class and by position in its list.
     pub reached: HashSet<(String, usize)>,
+    /// The lines that they run, if those were probed.
+    pub lines: HashSet<u32>,
 }
 
-pub(super) fn measure(site: &Site, main: &[ClassBytes], targets: &[String]) -> Result<Existing> {
+pub(super) fn measure(
+    site: &Site,
+    main: &[ClassBytes],
+    targets: &[String],
+    probes: Probes,
+) -> Result<Existing> {
     let (job, module) = (site.job, site.module);
     let sources = site.side.read_tests(module)?;
     if sources.iter().next().is_none() {
@@ -40,13 +47,13 @@ pub(super) fn measure(site: &Site, main: &[ClassBytes], targets: &[String]) -> R
     let classes =
         Vec::from_iter(classes.iter().filter_map(|class| ClassInfo::read(&class.bytes).ok()));
     if job.options.ignores_existing || module.test_run.skipped {
-        return Ok(Existing { classes, folder: Some(folder), reached: HashSet::new() });
+        return Ok(Existing { classes, folder: Some(folder), ..Existing::default() });
     }
 
     let (mut probed, mut numbered) = (Vec::new(), Vec::new());
     for class in main.iter().filter(|class| targets.iter().any(|it| is_part_of(&class.name(), it)))
     {
-        probed.push((class, Probes { coverage: Some(numbered.len() as u32), ..Probes::NONE }));
+        probed.push((class, Probes { coverage: Some(numbered.len() as u32), ..probes }));
         let count = goals(&class.bytes).map_or(0, |goals| goals.len());
         numbered.extend((0..count).map(|position| (class.name(), position)));
     }
@@ -63,9 +70,12 @@ pub(super) fn measure(site: &Site, main: &[ClassBytes], targets: &[String]) -> R
     };
     job.progress.stage("Running the existing tests, to see what they cover");
     let (mut reached, mut done) = (HashMap::new(), 0);
+    let mut lines = HashSet::new();
     let mut note = |result: &TestResult| {
         done += 1;
         job.progress.advance(done, None);
+        let run = result.recording.lines.iter().filter(|_| result.verdict == Verdict::Passed);
+        lines.extend(run.map(|it| it.1));
         let goals = result.recording.goals.iter().filter(|_| result.verdict == Verdict::Passed);
         reached.extend(goals.filter_map(|&goal| Some((goal, numbered.get(goal as usize)?))));
     };
@@ -76,6 +86,7 @@ pub(super) fn measure(site: &Site, main: &[ClassBytes], targets: &[String]) -> R
             .stream(&RunRequest { selectors: selectors.to_vec(), ..request.clone() }, &mut note)?;
     }
     Ok(Existing {
+        lines,
         classes,
         folder: Some(folder),
         reached: reached.into_values().cloned().collect(),

@@ -8,4 +8,4 @@ pub(crate) mod targets;
 
 pub(crate) use class::{Subject, is_part_of};
 pub(crate) use existing::Existing;
-pub(crate) use site::Site;
+pub(crate) use site::{Site, Survey};

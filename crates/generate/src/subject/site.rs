@@ -3,7 +3,7 @@
 use std::fs;
 use std::path::{Path, PathBuf};
 
-use mendel_bytecode::ClassInfo;
+use mendel_bytecode::{ClassInfo, Probes};
 use mendel_java::api::Api;
 use mendel_java::source::SourceText;
 use mendel_jvm::probed::{self, ClassBytes, class_names};
@@ -84,6 +84,15 @@ impl<'a> Site<'a> {
     }
 
     pub fn survey(&self, group: &Group) -> Result<Survey> {
+        self.survey_with(group, Probes::NONE)
+    }
+
+    /// Also finds the lines that the project's tests run.
+    pub fn survey_with_lines(&self, group: &Group) -> Result<Survey> {
+        self.survey_with(group, Probes { lines: true, ..Probes::NONE })
+    }
+
+    fn survey_with(&self, group: &Group, probes: Probes) -> Result<Survey> {
         let modules = self.side.build.modules.iter().map(|module| &module.main_output);
         let mut folders =
             Vec::from_iter(modules.filter(|it| self.module.test_run.classpath.contains(it)));
@@ -100,7 +109,7 @@ impl<'a> Site<'a> {
             .rev()
             .filter_map(|class| ClassInfo::outline(&class.bytes).ok())
             .collect();
-        let existing = existing::measure(self, &classes, &group.classes)?;
+        let existing = existing::measure(self, &classes, &group.classes, probes)?;
         Ok(Survey { classes, api, existing })
     }
 

@@ -151,7 +151,7 @@ pub(crate) fn statements(site: &Site, subject: &Subject, sequence: &Sequence) ->
     with_writer(site, subject.package(), |writer| printer(writer, subject, sequence).plain_lines())
 }
 
-fn printer<'a>(
+pub(super) fn printer<'a>(
     writer: &'a Writer<'a>,
     subject: &'a Subject,
     sequence: &'a Sequence,
@@ -169,7 +169,7 @@ fn printer<'a>(
     }
 }
 
-fn with_writer<T: Default>(
+pub(super) fn with_writer<T: Default>(
     site: &Site,
     package: &str,
     work: impl for<'w> FnOnce(&'w Writer<'w>) -> T,
@@ -196,7 +196,7 @@ fn header(writer: &Writer, package: &str) -> Vec<String> {
     blocks.flat_map(|block| block.into_iter().chain([String::new()])).collect()
 }
 
-fn throws(subject: &Subject, sequence: &Sequence) -> &'static str {
+pub(super) fn throws(subject: &Subject, sequence: &Sequence) -> &'static str {
     let calls = sequence.statements.iter().filter_map(|it| it.expr.call());
     let declared = calls.flat_map(|call| &subject.catalogue[call].operation.throws);
     let checked = Vec::from_iter(declared.filter(|it| subject.api.is_checked_exception(it)));

@@ -8,7 +8,9 @@ mod files;
 mod helpers;
 mod names;
 mod phrases;
+mod seed;
 mod titles;
 
 pub(crate) use conventions::Conventions;
 pub(crate) use files::{Printed, driver, file, helper, place_in_file, statements};
+pub(crate) use seed::{SeedCode, seed};

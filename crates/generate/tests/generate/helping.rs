@@ -47,7 +47,12 @@ fn seeds_factories_stubs_assumptions_rules_and_marks_all_take_effect() {
     assert_all_covered(&generated);
     assert_has(
         &generated,
-        &["open(\"open sesame\", 417)", "VaultHelp.atNight()", "VaultHelp.key(", "VaultHelp.marker(true)"],
+        &[
+            "open(\"open sesame\", 417)",
+            "VaultHelp.atNight()",
+            "VaultHelp.key(",
+            "VaultHelp.marker(true)",
+        ],
     );
     for unwanted in ["blowUp", "rightPhrase", "careless", "\"on\""] {
         assert!(!text(&generated).contains(unwanted), "{}", text(&generated));
@@ -82,7 +87,12 @@ fn files_a_probed_class_and_a_loop_bound_open_their_branches() {
     assert!(generated.uncovered.iter().all(|it| it.line == Some(21)), "{:#?}", generated.uncovered);
     assert_has(
         &generated,
-        &["new File(\"data/2024 book.txt\")", "createTempDirectory", "admit(987654321L)", "age(true)"],
+        &[
+            "new File(\"data/2024 book.txt\")",
+            "createTempDirectory",
+            "admit(987654321L)",
+            "age(true)",
+        ],
     );
     assert!(generated.refused.contains(&"java.io.File.setLastModified".into()));
     let book = fs::read_to_string(sample.folder.path().join("data/2024 book.txt"));
@@ -92,7 +102,8 @@ fn files_a_probed_class_and_a_loop_bound_open_their_branches() {
 #[test]
 fn help_that_does_not_compile_is_named_with_its_line() {
     let sample = Sample::new("Vault", include_str!("fixtures/Vault.java"));
-    sample.write(HELP, "package shop;\nclass VaultHelp {\n static void a() { new Vault().b(); }\n}");
+    sample
+        .write(HELP, "package shop;\nclass VaultHelp {\n static void a() { new Vault().b(); }\n}");
     let error = sample.try_generate("Vault").unwrap_err();
     assert!(matches!(error, GenerateError::BrokenHelp(_)));
     assert!(error.to_string().contains("VaultHelp.java:3: cannot find symbol"), "{error}");

@@ -60,7 +60,14 @@ impl Sample {
     pub fn new(class: &str, source: &str) -> Self {
         let folder = tempfile::tempdir().expect("a temporary folder");
         let (classpath, workers) = (mendel_testkit::classpath(JUNIT_4), &JDKS[JDKS.len() / 2]);
-        let sample = Self { folder, classpath, workers, release: None, batches: 1_000, help: Default::default() };
+        let sample = Self {
+            folder,
+            classpath,
+            workers,
+            release: None,
+            batches: 1_000,
+            help: Default::default(),
+        };
         sample.write(&format!("src/main/java/shop/{class}.java"), source);
         sample
     }
