@@ -8,6 +8,7 @@ mod git_patch;
 mod hunks;
 mod json;
 mod markdown;
+pub mod page;
 mod paths;
 mod report;
 pub mod review;

@@ -7,8 +7,8 @@ use mendel_review::result::{FileTexts, Method, Place};
 use serde_json::{Value, json};
 use similar::{Algorithm, DiffTag};
 
-use super::highlight::{Highlighted, SourceLine};
 use crate::emphasis::{self, Line};
+use crate::page::highlight::{Highlighted, SourceLine};
 
 pub(super) struct Listings<'a> {
     files: &'a BTreeMap<PathBuf, FileTexts>,

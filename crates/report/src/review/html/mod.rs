@@ -3,7 +3,6 @@
 
 mod data;
 mod document;
-mod highlight;
 mod listing;
 
 pub use document::html;

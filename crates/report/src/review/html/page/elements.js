@@ -1,33 +1,4 @@
-// The small parts that every panel is made of. Text only ever enters the page as a text node.
-
-/** @typedef {Node | string | null | false} Child */
-
-/**
- * @template {keyof HTMLElementTagNameMap} Tag
- * @param {Tag} tag
- * @param {string} classes
- * @param {Child[]} children
- */
-function element(tag, classes, ...children) {
-  const made = document.createElement(tag);
-  if (classes) made.className = classes;
-  for (const child of children) {
-    if (child) made.append(child);
-  }
-  return made;
-}
-
-/** @param {string} id */
-function byId(id) {
-  return /** @type {HTMLElement} */ (document.getElementById(id));
-}
-
-/** @param {string | Spans} content */
-function code(content, classes = "") {
-  if (typeof content === "string") return element("code", classes, content);
-  const parts = content.map(([text, look]) => (look ? element("span", look, text) : text));
-  return element("code", classes, ...parts);
-}
+// The small parts that every panel is made of.
 
 /**
  * @param {string} title

@@ -42,16 +42,6 @@ function switchView(view) {
   location.replace(address({ ...currentRoute(), view }));
 }
 
-/** @param {boolean} isDark */
-function setTheme(isDark) {
-  document.documentElement.classList.toggle("dark", isDark);
-  byId("theme").textContent = isDark ? "Light" : "Dark";
-}
-
-function switchTheme() {
-  setTheme(!document.documentElement.classList.contains("dark"));
-}
-
 /**
  * What a key does where the focus is.
  * @param {string} key
@@ -87,11 +77,7 @@ filterField.addEventListener("input", () => {
   drawLists(currentRoute().view);
   markCurrent(currentRoute());
 });
-byId("theme").addEventListener("click", switchTheme);
 window.addEventListener("hashchange", draw);
 
-const systemTheme = matchMedia("(prefers-color-scheme: dark)");
-systemTheme.addEventListener("change", () => setTheme(systemTheme.matches));
-setTheme(systemTheme.matches);
 byId("range").textContent = review.range;
 draw();

@@ -1,7 +1,6 @@
 // The review as `data.rs` writes it, and the place in it that the address names.
 
 /**
- * @typedef {[text: string, classes: string][]} Spans
  * @typedef {[oldLine: number | null, newLine: number | null, spans: Spans]} Row
  * @typedef {{subject: string, was: Spans, now: Spans}} Contrast
  * @typedef {{test: string, call: string, state: string[], outcomes: Contrast[], inputs: Contrast[]}} Difference

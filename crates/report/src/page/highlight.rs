@@ -11,7 +11,7 @@ const KEYWORDS: &str = "abstract assert boolean break byte case catch char class
     switch synchronized this throw throws transient try var void volatile while yield";
 
 #[derive(Clone, Copy, PartialEq, Eq)]
-pub(super) enum Colour {
+pub(crate) enum Colour {
     Plain,
     Keyword,
     Constant,
@@ -21,7 +21,7 @@ pub(super) enum Colour {
 }
 
 impl Colour {
-    /// Its class in `page/diffs.css`.
+    /// Its class in `base.css`.
     pub fn class(self) -> &'static str {
         match self {
             Colour::Plain => "",
@@ -34,7 +34,7 @@ impl Colour {
     }
 }
 
-pub(super) struct Highlighted {
+pub(crate) struct Highlighted {
     text: String,
     /// One for each byte.
     colours: Vec<Colour>,
@@ -42,7 +42,7 @@ pub(super) struct Highlighted {
 }
 
 #[derive(Clone, Copy)]
-pub(super) struct SourceLine<'a> {
+pub(crate) struct SourceLine<'a> {
     pub number: usize,
     pub text: &'a str,
     /// One for each byte.
@@ -80,6 +80,20 @@ impl Highlighted {
         };
         wanted.map(line).collect()
     }
+}
+
+/// Each line of a file as pieces of text, with their classes in `base.css`.
+pub fn coloured_lines(source: &str) -> Vec<Vec<(String, &'static str)>> {
+    let file = Highlighted::new(source);
+    let pieces = |line: &Range<usize>| {
+        let mut start = line.start;
+        let runs = file.colours[line.clone()].chunk_by(|a, b| a == b).map(|run| {
+            start += run.len();
+            (file.text[start - run.len()..start].to_owned(), run[0].class())
+        });
+        runs.collect()
+    };
+    file.lines.iter().map(pieces).collect()
 }
 
 fn colour(kind: TokenKind, text: &str) -> Colour {
