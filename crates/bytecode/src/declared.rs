@@ -14,7 +14,8 @@ pub struct Declared {
     /// In the class file's notation: `<T:Ljava/lang/Object;>(TT;)V`.
     pub signature: Option<String>,
     pub throws: Vec<String>,
-    /// One for each parameter of the descriptor, or none if the class file does not say.
+    /// One for each parameter of the descriptor, or none if the class file does not say. A parameter
+    /// that javac added, such as an enum constant's ordinal, may have an empty name.
     pub parameter_names: Vec<String>,
     /// The modifiers of a nested class, which may be private, protected or static.
     pub nested_access: Option<u16>,
@@ -62,9 +63,11 @@ fn parameter_names(class: &ClassFile, method: &Member, code: &Code) -> Option<Ve
     let variables = code.first_variables(&class.pool);
     let mut slot = u16::from(method.access & STATIC == 0);
     let name = |parameter: &&str| {
-        let (_, name) = variables.iter().find(|(known, _)| *known == slot)?;
+        let found = variables.iter().find(|(known, _)| *known == slot);
         slot = slot.saturating_add(if matches!(*parameter, "J" | "D") { 2 } else { 1 });
-        class.pool.text(*name).ok()
+        found.and_then(|(_, name)| class.pool.text(*name).ok()).unwrap_or_default()
     };
-    descriptor::split(&class.pool.text(method.descriptor).ok()?).0.iter().map(name).collect()
+    let types = class.pool.text(method.descriptor).ok()?;
+    let names = Vec::from_iter(descriptor::split(&types).0.iter().map(name));
+    names.iter().any(|name| !name.is_empty()).then_some(names)
 }

@@ -33,7 +33,8 @@ pub fn commit(repository: &Path, shop: &str, tests: &str) {
 /// Runs a benchmark on the project that `commit` wrote, and returns its report.
 pub fn bench(name: &str, repository: &Path, arguments: &[&str]) -> String {
     let output = Command::new(env!("CARGO_BIN_EXE_xtask"))
-        .args(["bench", name])
+        .arg("bench")
+        .args(name.split(' '))
         .arg(repository)
         .args(arguments)
         .args(["--dir", "core", "--classpath"])

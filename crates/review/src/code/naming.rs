@@ -5,7 +5,7 @@ use std::collections::HashMap;
 
 use mendel_bytecode::opcode::NEW;
 use mendel_bytecode::{ClassInfo, MemberRef, MethodInfo, Operand, descriptor};
-use mendel_java::api::access::{SYNTHETIC, VARARGS};
+use mendel_java::api::access::{ENUM, STATIC, SYNTHETIC, VARARGS};
 use mendel_java::value_ops::simple_name;
 
 use super::program::Program;
@@ -23,7 +23,8 @@ pub fn label(class: &ClassInfo, method: &MethodInfo) -> String {
     let owner = class.name.rsplit('.').next().unwrap_or_default();
     let owner = if is_numbered(&class.name) { owner.to_owned() } else { owner.replace('$', ".") };
     let types = descriptor::parameters(&method.descriptor);
-    let mut types = Vec::from_iter(types.iter().map(|name| simple_name(name))).join(", ");
+    let written = types.iter().skip(added_parameters(class, method));
+    let mut types = Vec::from_iter(written.map(|name| simple_name(name))).join(", ");
     if let Some(fixed) = types.strip_suffix("[]").filter(|_| method.access & VARARGS != 0) {
         types = format!("{fixed}...");
     }
@@ -34,11 +35,23 @@ pub fn label(class: &ClassInfo, method: &MethodInfo) -> String {
     }
 }
 
+/// How many parameters javac has put before those in a constructor's source: an enum constant's
+/// name and ordinal, or an inner class's outer object.
+pub fn added_parameters(class: &ClassInfo, method: &MethodInfo) -> usize {
+    let is_inner = class.declared.nested_access.is_some_and(|access| access & STATIC == 0);
+    match method.name.as_str() {
+        "<init>" if class.access & ENUM != 0 => 2,
+        "<init>" if is_inner && !is_numbered(&class.name) => 1,
+        _ => 0,
+    }
+}
+
 pub fn parameter_name(method: &MethodInfo, position: usize) -> String {
     method
         .declared
         .parameter_names
         .get(position)
+        .filter(|name| !name.is_empty())
         .cloned()
         .unwrap_or_else(|| format!("arg{position}"))
 }

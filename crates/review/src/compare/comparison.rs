@@ -3,6 +3,7 @@
 use std::collections::{BTreeMap, BTreeSet};
 use std::sync::Arc;
 
+use super::confirm::{MOST_DIFFERENCES, confirm};
 use super::gaps::Spot;
 use super::pairing::{Made, calls_in};
 use super::suspects::{Suspect, Suspects};
@@ -20,10 +21,6 @@ use crate::test_key::{Suite, TestKey};
 /// For each batch, how many tests are tried for a changed method that has shown nothing yet, and
 /// how many for any other.
 const BATCHES: [(usize, usize); 3] = [(3, 1), (6, 2), (12, 0)];
-/// A toss of a coin passes for a difference in all of these rounds once in 8,000 times.
-const FIRST_ROUNDS: usize = 2;
-const FURTHER_ROUNDS: usize = 5;
-const MOST_DIFFERENCES: usize = 3;
 const MOST_TESTS_IN_NEW_JVMS: usize = 20;
 
 #[derive(Default)]
@@ -202,39 +199,4 @@ impl Comparison {
             }
         }
     }
-}
-
-/// A few rounds sort out most noise. The tests that still show something then have to show it again
-/// in more, so that chance is ruled out.
-fn confirm(trial: Trial, bench: &mut Bench) -> Result<BTreeMap<Arc<TestKey>, Evidence>> {
-    let mut evidence = trial.run(bench, FIRST_ROUNDS)?;
-    let mut counts: BTreeMap<RoutineId, usize> = BTreeMap::new();
-    let mut is_needed = |test: &Arc<TestKey>| {
-        let Some(found) = evidence.get(test) else { return false };
-        let is_scarce = |(&id, shown): (&RoutineId, &super::verdict::Shown)| {
-            let count = counts.entry(id).and_modify(|count| *count += 1).or_insert(1);
-            *count <= if trial.lab.catalog.is_changed_main(id) { MOST_DIFFERENCES } else { 1 }
-                || shown.new_exception.is_some()
-        };
-        found.shown.iter().map(is_scarce).fold(found.changes_verdict(), |any, one| any | one)
-    };
-    let tests = Vec::from_iter(trial.tests.iter().filter(|test| is_needed(test)).cloned());
-    let mut again = if tests.is_empty() {
-        BTreeMap::new()
-    } else {
-        Trial { tests, ..trial }.run(bench, FURTHER_ROUNDS)?
-    };
-    for (test, first) in &mut evidence {
-        let Some(mut second) = again.remove(test) else {
-            first.shown.clear();
-            continue;
-        };
-        second.shown.retain(|id, _| first.shown.contains_key(id));
-        second.noisy.append(&mut first.noisy);
-        if !first.changes_verdict() {
-            second.outcomes = first.outcomes.clone();
-        }
-        *first = second;
-    }
-    Ok(evidence)
 }

@@ -2,6 +2,7 @@
 //! discarded, and the same call on the two sources is compared.
 
 mod comparison;
+mod confirm;
 mod gaps;
 mod noise;
 mod pairing;

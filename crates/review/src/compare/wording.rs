@@ -4,7 +4,7 @@ use mendel_java::value_ops::simple_name;
 
 use super::gaps::{Gap, Spot};
 use super::verdict::Differing;
-use crate::code::{Flow, RoutineId, parameter_name, static_state};
+use crate::code::{Flow, RoutineId, added_parameters, parameter_name, static_state};
 use crate::lab::Lab;
 use crate::result::{Contrast, Difference};
 use crate::stream::{Call, Step, Value};
@@ -40,6 +40,7 @@ pub(super) fn difference(lab: &Lab, test: &TestKey, found: &Differing) -> Differ
 pub fn call_text(lab: &Lab, id: RoutineId, call: &Call) -> String {
     let (_, class, method) = lab.catalog.latest(id);
     let arguments = call.entry.iter().skip(1).take(lab.frame(id).parameters);
+    let arguments = arguments.skip(added_parameters(&class.info, method));
     let arguments =
         Vec::from_iter(arguments.map(|slot| lab.speller().value(&slot.value()))).join(", ");
     match method.name.as_str() {

@@ -4,7 +4,7 @@ use mendel_bytecode::descriptor;
 use mendel_java::api::access::{PRIVATE, VARARGS};
 
 use super::all::{Found, Subject, calls};
-use crate::code::{is_numbered, parameter_name};
+use crate::code::{added_parameters, is_numbered, parameter_name};
 use crate::result::Kind;
 
 /// Outside the focus, only an argument that used to be null in some test counts.
@@ -17,17 +17,12 @@ pub fn untested_nulls(subject: &Subject, is_in_focus: bool) -> Option<Found> {
     parameters.truncate(
         parameters.len().saturating_sub(usize::from(method.access & VARARGS != 0)).min(64),
     );
-    // An inner class's constructor is handed its outer object first.
-    let outer = class
-        .info
-        .fields
-        .iter()
-        .find(|field| field.name.starts_with("this$") && method.name == "<init>");
+    let added = added_parameters(&class.info, method);
     let wanted = if is_in_focus { u64::MAX } else { subject.old_usage().null_arguments };
     let is_open = |&(position, kind): &(usize, &str)| {
         kind.len() > 1
             && (wanted & !subject.usage.null_arguments) >> position & 1 == 1
-            && (position > 0 || outer.is_none())
+            && position >= added
     };
     let names = Vec::from_iter(
         parameters

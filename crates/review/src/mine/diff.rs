@@ -2,7 +2,8 @@
 
 use super::fact::{Candidate, Fact};
 use super::pruning::telling;
-use super::schema::{Sample, Schema};
+use super::sample::Sample;
+use super::schema::Schema;
 use super::summary::{Exemplar, Mine, Way, learn};
 use crate::result::Point;
 use crate::sides::{Both, Rev};

@@ -7,7 +7,7 @@ use std::mem::{self, Discriminant};
 use smallvec::SmallVec;
 
 use super::linear::Linear;
-use super::schema::Sample;
+use super::sample::Sample;
 use super::texts::TextFact;
 use crate::stream::{ClassRef, Number, Value, contrast};
 

@@ -4,8 +4,11 @@ mod diff;
 mod fact;
 mod linear;
 mod phrasing;
+mod proposals;
 mod pruning;
+mod sample;
 mod schema;
+mod sort;
 mod summary;
 mod texts;
 

@@ -6,7 +6,8 @@ use std::collections::BTreeMap;
 use std::sync::Arc;
 
 use super::fact::{Candidate, Effect};
-use super::schema::{Sample, Schema};
+use super::sample::Sample;
+use super::schema::Schema;
 use crate::sides::Rev;
 use crate::stream::{Call, Value};
 use crate::test_key::{Suite, TestKey};
