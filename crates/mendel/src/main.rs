@@ -22,6 +22,10 @@ use clap::Parser;
 
 use crate::arguments::{Arguments, Command};
 
+/// Reading samples and breeding sequences make many small allocations, on several threads.
+#[global_allocator]
+static ALLOCATOR: mimalloc::MiMalloc = mimalloc::MiMalloc;
+
 fn main() -> ExitCode {
     let Arguments { common: before, command } = Arguments::parse();
     exit::run(|| match command {

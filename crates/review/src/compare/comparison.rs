@@ -56,6 +56,9 @@ impl Comparison {
                     false => for_others,
                 });
             tracing::debug!(tests = batch.len(), left = suspects.untried().len(), "rerunning");
+            for Suspect { test, routines, starts_at_change, .. } in &batch {
+                tracing::debug!(test = test.name(), starts_at_change, methods = routines.len());
+            }
             tried.extend(batch.iter().flat_map(|it| &it.routines));
             misfits.extend(comparison.try_batch(lab, batch, &benches, Isolation::FreshLoader)?);
         }

@@ -18,6 +18,9 @@ const LEAST_TIME: Duration = Duration::from_secs(2);
 const SLOW: Duration = Duration::from_secs(1);
 /// A batch's records are all kept at once.
 const MOST_SAMPLES: u32 = 60_000;
+/// For all batches together. Tests that read a clock or run threads differ in nearly every method,
+/// and nearly always by themselves.
+const SAMPLES_OF_CHANCY: u32 = 8_000;
 const SAMPLES_OF_A_METHOD: u32 = 20;
 
 pub struct Suspect<'a> {
@@ -38,6 +41,7 @@ pub struct Suspects<'a> {
     /// The most promising first.
     untried: Vec<Suspect<'a>>,
     budget: Duration,
+    chancy_samples: u32,
 }
 
 impl Suspect<'_> {
@@ -60,7 +64,7 @@ impl<'a> Suspects<'a> {
             .flat_map(|it| it.tests.values())
             .map(|seen| seen.duration)
             .sum();
-        Self { untried, budget: LEAST_TIME.max(whole / SHARE_OF_SUITE) }
+        Self { untried, budget: LEAST_TIME.max(whole / SHARE_OF_SUITE), chancy_samples: 0 }
     }
 
     /// Takes out enough tests to show each routine as often as is wanted, and those whose verdict
@@ -74,6 +78,7 @@ impl<'a> Suspects<'a> {
         let mut covered: HashMap<RoutineId, usize> = HashMap::new();
         let mut paid: HashSet<&TestId> = HashSet::new();
         let (mut time, mut size, budget) = (Duration::ZERO, 0, self.budget);
+        let chancy_samples = &mut self.chancy_samples;
         let take = |it: &mut Suspect<'a>| {
             let count = |id: &RoutineId| covered.get(id).copied().unwrap_or_default();
             let helps = is_eligible(it)
@@ -83,9 +88,12 @@ impl<'a> Suspects<'a> {
             };
             let cost = if paid.contains(&it.test.id) { Duration::ZERO } else { it.duration };
             let allowance = if it.routines.iter().any(is_first) { 4 } else { 1 };
-            let fits =
-                time + cost <= allowance * budget && size + it.size <= allowance * MOST_SAMPLES;
+            let is_doubtful = it.seen.new.is_chancy && !it.changes_verdict();
+            let fits = time + cost <= allowance * budget
+                && size + it.size <= allowance * MOST_SAMPLES
+                && (!is_doubtful || *chancy_samples < allowance.min(2) * SAMPLES_OF_CHANCY);
             if helps && fits {
+                *chancy_samples += if is_doubtful { it.size } else { 0 };
                 (time, size) = (time + cost, size + it.size);
                 paid.insert(&it.test.id);
                 it.routines.iter().for_each(|&id| *covered.entry(id).or_default() += 1);

@@ -1,5 +1,7 @@
 //! Runs one side's tests, in that side's folder, on either source.
 
+use std::time::Instant;
+
 use mendel_java::recording::Watch;
 use mendel_java::value::TypeName;
 use mendel_java::value_ops::simple_name;
@@ -89,7 +91,9 @@ impl<'a> Bench<'a> {
             time_limit_after_hang: time_limit / PATIENCE_AFTER_HANG,
             watch: Watch { values, ..Watch::default() },
         };
-        runner.stream(&request, on_result)?;
+        let started = Instant::now();
+        let tests = runner.stream(&request, on_result)?.len();
+        tracing::debug!(?setup, tests, took = ?started.elapsed(), "ran");
         self.runner = (self.isolation == Isolation::FreshLoader).then_some(runner);
         Ok(())
     }

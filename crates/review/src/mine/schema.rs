@@ -12,7 +12,7 @@ use crate::code::{
     Catalog, Flow, Layout, Layouts, Mention, RoutineId, added_parameters, parameter_name,
     static_state,
 };
-use crate::sides::{Both, Rev};
+use crate::sides::Both;
 
 const MOST_FIELDS: usize = 10;
 /// Of each argument and of the result.
