@@ -53,6 +53,14 @@ pub enum Command {
         #[command(flatten)]
         common: Common,
     },
+    /// Search until coverage stalls, and take your help on a local page
+    #[command(after_help = EXIT_CODES)]
+    Assist {
+        #[command(flatten)]
+        flags: AssistFlags,
+        #[command(flatten)]
+        common: Common,
+    },
     /// Show what Mendel finds here, and what would keep a repair from running
     Doctor {
         /// The base to check, as for `repair`
@@ -123,6 +131,28 @@ pub struct GenerateFlags {
     /// How long to search in one class, such as 20s or 2m [default: 10s]
     #[arg(long, value_name = "DURATION", value_parser = duration)]
     pub budget: Option<Duration>,
+    /// The seed of the search [default: 1]
+    #[arg(long, value_name = "N")]
+    pub seed: Option<u64>,
+    /// Write the tests under this folder [default: the module's test sources]
+    #[arg(long, value_name = "DIR")]
+    pub out: Option<PathBuf>,
+    /// Write tests also for what the existing tests cover
+    #[arg(long)]
+    pub ignore_existing: bool,
+}
+
+#[derive(Args, Debug, Default)]
+pub struct AssistFlags {
+    /// Class or pkg.Class
+    #[arg(value_name = "CLASS")]
+    pub class: String,
+    /// The page's port on 127.0.0.1 [default: any that is free]
+    #[arg(long, value_name = "N")]
+    pub port: Option<u16>,
+    /// How long the search goes on without a gain before it pauses [default: 5s]
+    #[arg(long, value_name = "DURATION", value_parser = duration)]
+    pub stall: Option<Duration>,
     /// The seed of the search [default: 1]
     #[arg(long, value_name = "N")]
     pub seed: Option<u64>,

@@ -27,6 +27,9 @@ pub struct Config {
     pub budget: Option<Duration>,
     #[serde(deserialize_with = "duration")]
     pub test_timeout: Option<Duration>,
+    #[serde(deserialize_with = "duration")]
+    pub stall: Option<Duration>,
+    pub port: Option<u16>,
     pub seed: Option<u64>,
     pub out: Option<PathBuf>,
     pub ignore_existing: bool,
@@ -98,7 +101,7 @@ impl Config {
         }
     }
 
-    fn parse(text: &str, path: &Path) -> Result<Config, ConfigError> {
+    pub fn parse(text: &str, path: &Path) -> Result<Config, ConfigError> {
         let text = text.strip_prefix('\u{feff}').unwrap_or(text);
         toml::from_str(text).map_err(|error: toml::de::Error| {
             let offset = error.span().map_or(0, |span| span.start);

@@ -47,6 +47,8 @@ pub enum Error {
     PageFile { path: PathBuf, source: io::Error },
     #[error("only `mendel review` reports in SARIF; give --format text, json or markdown")]
     NoSarif,
+    #[error("cannot listen on port {port} of 127.0.0.1 ({source}); give --port another")]
+    Port { port: u16, source: io::Error },
     #[error("cannot write the report to standard output ({0})")]
     Output(io::Error),
     #[error(transparent)]
@@ -78,6 +80,7 @@ impl Error {
             | Error::PatchFile { .. }
             | Error::TestFile { .. }
             | Error::PageFile { .. }
+            | Error::Port { .. }
             | Error::NoSarif
             | Error::Output(_)
             | Error::Z3(_)

@@ -34,6 +34,30 @@ pub enum WriteError {
     Halfway { path: PathBuf, written: usize, source: io::Error },
 }
 
+impl WriteError {
+    /// Without the advice, which is for a repair.
+    pub fn reason(&self) -> String {
+        match self {
+            Self::Changed { .. } | Self::EditedTwice { .. } => "it has changed meanwhile".into(),
+            Self::Outside { .. } => "it leads outside the project".into(),
+            Self::Unwritable { source, .. } | Self::Halfway { source, .. } => source.to_string(),
+        }
+    }
+}
+
+/// Replaces one file, or creates it if `before` is empty and it is not there.
+pub fn replace(root: &Path, path: &Path, before: &[u8], after: &[u8]) -> Result<(), WriteError> {
+    let relative = path.strip_prefix(root).unwrap_or(path);
+    if before.is_empty() && path.symlink_metadata().is_err() {
+        without_links(root, relative).ok_or(WriteError::Outside { path: path.into() })?;
+        let unwritable = |source| WriteError::Unwritable { path: path.into(), source };
+        return create(path, after).map_err(unwritable);
+    }
+    let (before, after) = (before.into(), after.into());
+    let (before_text, after_text) = Default::default();
+    apply(root, &[FileUpdate { path: relative.into(), before, after, before_text, after_text }])
+}
+
 /// Replaces each file atomically, through any symbolic link, and keeps its permissions.
 pub fn apply(root: &Path, updates: &[FileUpdate]) -> Result<(), WriteError> {
     let mut staged = Vec::new();

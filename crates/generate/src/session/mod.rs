@@ -3,6 +3,7 @@
 mod attempt;
 mod carry;
 mod frontier;
+mod pasting;
 mod rounds;
 mod seed;
 

@@ -1,11 +1,11 @@
 //! A test as a seed of the help class, and the text of that class once it has the seed.
 
 use mendel_bytecode::descriptor;
-use mendel_java::imports::Header;
 use mendel_java::lexer;
 use mendel_java::source::line_number;
-use mendel_java::value_ops::{package_of, simple_name};
+use mendel_java::value_ops::simple_name;
 
+use super::pasting::with_members;
 use crate::help::HelpFile;
 use crate::sequence::Sequence;
 use crate::subject::{Site, Subject};
@@ -74,12 +74,7 @@ impl Seed {
     /// feeds, and is blank if there is no help class yet.
     pub fn added_to(&self, text: &str) -> (String, String) {
         let Some(code) = &self.code else { return (text.into(), self.name.clone()) };
-        let mut text = match package_of(&self.class) {
-            _ if !text.trim().is_empty() => text.to_owned(),
-            "" => format!("class {} {{\n}}\n", self.class),
-            package => format!("package {package};\n\nclass {} {{\n}}\n", simple_name(&self.class)),
-        };
-        let words = lexer::code(&text);
+        let words = lexer::code(text);
         let mut names =
             [self.name.clone()].into_iter().chain((2..).map(|it| format!("{}_{it}", self.name)));
         let name = names.find(|it| !words.contains(&&**it)).unwrap_or_default();
@@ -92,22 +87,7 @@ impl Seed {
             lines.push(String::new());
             lines.extend_from_slice(class);
         }
-        let block: String =
-            lines.iter().map(|line| format!("    {line}").trim_end().to_owned() + "\n").collect();
-        let end = lexer::code_tokens(&text).filter(|it| &text[it.span.clone()] == "}").last();
-        let end = end.map_or(text.len(), |it| it.span.start);
-        let before = text[..end].trim_end();
-        let gap = if before.ends_with('{') { "\n" } else { "\n\n" };
-        text = format!("{before}{gap}{block}{}", &text[end..]);
-
-        for (is_static, import) in &code.imports {
-            let header = Header::read(&text);
-            if header.imports.iter().all(|it| it.name != *import) {
-                let edit = header.add(&text, *is_static, import);
-                text.replace_range(edit.span, &edit.text);
-            }
-        }
-        (text, name)
+        (with_members(text, &self.class, &code.imports, &lines).0, name)
     }
 }
 

@@ -1,5 +1,7 @@
 //! `mendel generate`: writes each class's tests as soon as they are confirmed, and reports at the end.
 
+use std::path::PathBuf;
+
 use mendel_generate::Job;
 use mendel_generate::result::Generated;
 use mendel_project::Cancel;
@@ -14,11 +16,13 @@ use crate::{console, interrupt, write};
 
 pub fn run(common: Common, flags: GenerateFlags) -> Result<Exit, Error> {
     let options = Options::settle(common, None)?.without_sarif()?;
-    let mut classes = Vec::new();
-    let (paths, ending) = generate(&options, options.for_generate(flags), &mut classes)?;
+    report(&options, search(&options, options.for_generate(flags))?)
+}
+
+pub fn report(options: &Options, found: Classes) -> Result<Exit, Error> {
     // Files that are already written are reported, whatever became of the later classes.
-    if !classes.is_empty() {
-        let report = Generation { classes: &classes, paths: &paths };
+    if !found.classes.is_empty() {
+        let report = Generation { classes: &found.classes, paths: &found.paths };
         match options.format {
             Format::Text => console::print_styled(&report.text(options.detail()))?,
             Format::Json => console::print(&report.json())?,
@@ -26,19 +30,43 @@ pub fn run(common: Common, flags: GenerateFlags) -> Result<Exit, Error> {
             Format::Sarif => return Err(Error::NoSarif),
         }
     }
-    if interrupt::happened() {
-        return if classes.is_empty() { Err(Error::Interrupted) } else { Ok(Exit::Interrupted) };
-    }
-    ending?;
-    let has_bugs = classes.iter().any(|class| class.likely_bugs().next().is_some());
-    Ok(if has_bugs { Exit::ActionNeeded } else { Exit::Done })
+    found.exit(|class| class.likely_bugs().next().is_some())
 }
 
-fn generate(
+/// Those that were done before the run ended, in whatever way.
+pub struct Classes {
+    pub classes: Vec<Generated>,
+    pub paths: Paths,
+    pub path_in_repository: PathBuf,
+    ending: Result<(), Error>,
+}
+
+impl Classes {
+    pub fn exit(self, needs_action: impl Fn(&Generated) -> bool) -> Result<Exit, Error> {
+        if interrupt::happened() {
+            return if self.classes.is_empty() {
+                Err(Error::Interrupted)
+            } else {
+                Ok(Exit::Interrupted)
+            };
+        }
+        self.ending?;
+        Ok(if self.classes.iter().any(needs_action) { Exit::ActionNeeded } else { Exit::Done })
+    }
+}
+
+pub fn search(options: &Options, own: mendel_generate::Options) -> Result<Classes, Error> {
+    search_by(options, own, |job, _, on_class| mendel_generate::generate(job, on_class))
+}
+
+type OnClass<'a> = &'a mut dyn FnMut(Generated) -> Result<(), Error>;
+
+/// Writes the tests of each class that `work` hands over.
+pub fn search_by(
     options: &Options,
     mut own: mendel_generate::Options,
-    classes: &mut Vec<Generated>,
-) -> Result<(Paths, Result<(), Error>), Error> {
+    work: impl FnOnce(&Job, (&Meter, &Paths), OnClass) -> Result<(), Error>,
+) -> Result<Classes, Error> {
     if let Some(path) = &own.out {
         write::check_folder(path)
             .map_err(|source| Error::TestFile { path: path.clone(), source })?;
@@ -56,8 +84,8 @@ fn generate(
         progress: &meter,
         stop: &stop,
     };
-    let paths = engine.paths();
-    let ending = mendel_generate::generate(&job, &mut |class| {
+    let (paths, mut classes) = (engine.paths(), Vec::new());
+    let ending = work(&job, (&meter, &paths), &mut |class| {
         if let Some(file) = &class.file {
             interrupt::deferred(|| write::create(&file.path, file.text.as_bytes()))
                 .map_err(|source| Error::TestFile { path: file.path.clone(), source })?;
@@ -66,5 +94,5 @@ fn generate(
         classes.push(class);
         Ok(())
     });
-    Ok((paths, ending))
+    Ok(Classes { classes, paths, path_in_repository: engine.project.path_in_repository(), ending })
 }

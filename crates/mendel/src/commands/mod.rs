@@ -1,6 +1,7 @@
 //! One module a command.
 //! Each gathers its options, calls the engine and prints what comes back.
 
+pub mod assist;
 pub mod doctor;
 pub mod generate;
 pub mod repair;

@@ -1,6 +1,7 @@
 //! The binary, run as a user runs it: its messages, its exit codes,
 //! and what it does and does not write.
 
+mod assist;
 mod doctor;
 mod generate;
 mod readme;
