@@ -60,6 +60,7 @@ fn target(target: &Target) -> Value {
         "lines": target.lines,
         "approach": target.approach.as_ref().map(approach),
         "trouble": target.trouble,
+        "isStubbed": target.is_stubbed,
     })
 }
 

@@ -18,7 +18,7 @@ function targetButton(target) {
     ? element("span", "badge good", "covered")
     : isMarked(target)
       ? element("span", "badge", "marked infeasible")
-      : element("span", "badge", obstacleOf(target)?.kind ?? "not entered");
+      : element("span", "badge", target.isStubbed ? "only with a stub" : (obstacleOf(target)?.kind ?? "not entered"));
   const source = board.subject?.source?.[(target.line ?? 0) - 1];
   const button = element(
     "button",
@@ -57,7 +57,9 @@ function drawObstacle() {
   const place = target.line === null ? "" : ` of line ${target.line}`;
   const way =
     target.leadsTo === null || target.leadsTo === target.line ? "" : `, which leads to line ${target.leadsTo}`;
-  const title = target.branch ? `Branch ${target.branch[0]} of ${target.branch[1]}${place}${way}` : "No test enters it";
+  const title = target.branch
+    ? `branch ${target.branch[0]} of ${target.branch[1]}${place}${way}`
+    : "is entered by no test";
   const links = (obstacle?.chain ?? []).map((link) =>
     element(
       "li",
@@ -69,7 +71,7 @@ function drawObstacle() {
   const advice = obstacle?.advice;
   fill(
     byId("obstacle"),
-    element("h2", "", code(target.method), " ", title),
+    element("h2", "", code(target.method), target.branch ? ": " : " ", title),
     !!obstacle && element("p", "", element("span", "badge", obstacle.kind), " ", ...prose(obstacle.message)),
     links.length > 0 && element("ol", "", ...links),
     !!advice &&

@@ -7,7 +7,7 @@
  * @typedef {{
  *   goal: number, method: string, line: number | null, branch: [number, number] | null, leadsTo: number | null,
  *   behind: number, obstacle: number | null, seed: string, statements: number | null, lines: number[],
- *   approach: Approach | null, trouble: string | null
+ *   approach: Approach | null, trouble: string | null, isStubbed: boolean
  * }} Target
  * @typedef {{
  *   kind: string, message: string, chain: {class: string, line: number | null, what: string}[],

@@ -37,9 +37,17 @@ function errorRow(error) {
   return element("p", "bad", place, " ", code(error.message));
 }
 
+/**
+ * A miss between equal values gets a token distance, to tell it from a hit.
+ * @param {number} distance
+ */
+function gap(distance) {
+  return distance <= 1e-9 ? "just above 0" : `${Number(distance.toPrecision(6))}`;
+}
+
 /** @param {Approach} approach */
 function nearness({ distance, compared }) {
-  const words = `distance ${Number(distance.toPrecision(6))}`;
+  const words = `distance ${gap(distance)}`;
   return compared ? [words, ", comparing ", code(compared[0]), " with ", code(compared[1])] : [words];
 }
 
@@ -69,7 +77,7 @@ function verdict(target, seed) {
     return element("p", "good", code(seed.name), ` ${what}${more ? `, and ${more} more` : ""}.${end}`);
   }
   const how = approach ? [" misses it by ", ...nearness(approach)] : [" does not get as far as the decision"];
-  const before = target.approach?.distance && `; the search came to ${Number(target.approach.distance.toPrecision(6))}`;
+  const before = target.approach?.distance && `; the search came to ${gap(target.approach.distance)}`;
   const gain = more ? ` It covers ${counted(more, "other new branch", "other new branches")}.` : "";
   return element("p", "", code(seed.name), ...how, before || "", `.${gain}${end}`);
 }

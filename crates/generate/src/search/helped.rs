@@ -133,6 +133,9 @@ impl Archive {
         const MOST_VARIETY: usize = 1_500;
         let near = self.goals.iter().flat_map(|it| it.closest.first()).map(|it| &it.sample);
         let best = self.goals.iter().flat_map(|it| &it.best);
+        // What the guard stopped may be allowed by now.
+        let stopped = self.goals.iter().filter(|it| it.best.is_none()).flat_map(|it| &it.stopped);
+        let near = near.chain(stopped.map(|it| &it.sample));
         let mut seen = std::collections::HashSet::new();
         let all = best.chain(near).chain(self.variety.iter().rev().take(MOST_VARIETY));
         let all = all.filter(|it| seen.insert(Arc::as_ptr(it))).map(|it| &it.sequence);

@@ -47,6 +47,8 @@ pub struct Target {
     pub approach: Option<Approach>,
     /// Why it is no test, as the rest of a sentence about it.
     pub trouble: Option<String>,
+    /// Whether a stub of the help reaches it, which no written test can have.
+    pub is_stubbed: bool,
 }
 
 #[derive(Clone, Debug)]
@@ -192,6 +194,7 @@ impl Session<'_> {
             leads_to: goal.edge.and_then(|edge| code?.instructions.get(edge.to)?.line),
             obstacle: obstacles.iter().position(blocks),
             behind: behind.len(),
+            is_stubbed: self.archive.stubbed.contains(&index),
             seed,
             statements,
             lines: lines_of(outcome).collect(),

@@ -210,7 +210,9 @@ impl<'a> Session<'a> {
     /// Help that came after the latest round is still run, so that its tests are written too.
     pub fn finish(mut self) -> Result<Generated> {
         if self.is_stale {
+            let refused = std::mem::take(&mut self.archive.refused);
             self.search(Duration::ZERO, &mut |_| true)?;
+            self.archive.refused.extend(refused);
         }
         self.site
             .job
