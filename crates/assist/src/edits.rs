@@ -48,8 +48,7 @@ impl Desk<'_> {
         let is_broken = !attempt.errors.is_empty();
         let broken = is_broken.then(|| "The help class does not compile. Mend it first.".into());
         self.fault = self.settings_fault.clone().or(broken);
-        let problems =
-            self.settings_fault.iter().cloned().chain(self.session.problems().iter().cloned());
+        let problems = self.settings_fault.iter().cloned().chain(self.session.problems(&attempt));
         let help = view::help(class, &attempt, problems.collect(), &self.session.set_apart());
         self.server.board.post([("help", help)]);
         if self.seen.is_some() || is_broken {

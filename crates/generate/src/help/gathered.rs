@@ -12,8 +12,8 @@ use tempfile::TempDir;
 use super::class::HelpClass;
 use super::marks::{self, Placed};
 use super::roles::{self, Role};
-use super::settings::{Block, Mark, Settings};
-use super::{files, probed};
+use super::settings::{Mark, Settings};
+use super::{files, idle, probed};
 use crate::catalogue::{Catalogue, Files, Wishes};
 use crate::error::Result;
 use crate::subject::{Existing, Site};
@@ -39,7 +39,7 @@ pub(crate) struct Help {
     pub with_stubs: Option<TempDir>,
     /// Help that has no effect, in sentences.
     pub problems: Vec<String>,
-    pub(super) marks: Vec<Placed>,
+    marks: Vec<Placed>,
     /// Each with the number of the call that it restricts.
     assumptions: Vec<(usize, MemberRef)>,
 }
@@ -55,6 +55,7 @@ impl Help {
     ) -> Result<Self> {
         let blocks = || settings.blocks_for(subject);
         let mut help = Self { class, ..Self::default() };
+        help.problems = idle::strays(site, settings);
         help.loop_bound = blocks().filter_map(|it| it.loop_bound).last();
         help.wishes.forbidden = blocks().flat_map(|it| it.forbid.clone()).collect();
         help.wishes.favoured = blocks().flat_map(|it| it.favour.clone()).collect();
@@ -63,6 +64,7 @@ impl Help {
             probed::dependencies(site, (subject, used), &probes, &mut help.problems)?;
 
         if let Some(class) = &help.class {
+            help.problems.extend(class.slips());
             help.infos.clone_from(&class.infos);
             help.wishes.class = Some(class.name.clone());
             help.wishes
@@ -116,7 +118,9 @@ impl Help {
             self.guides = probed::with_coverage(&self.dependencies, goals.len(), folder.path())?;
             self.with_guides = Some(folder);
         }
-        settings.blocks_for(subject).for_each(|block| self.note_idle_rules(block, catalogue));
+        for block in settings.blocks_for(subject) {
+            self.problems.extend(idle::rules(block, self, catalogue));
+        }
         let Some(class) = &self.class else { return Ok(()) };
         let pairs = probed::redirections(class.methods(Role::Stub), infos, &mut self.problems);
         if !pairs.is_empty() {
@@ -146,47 +150,6 @@ impl Help {
         if !settings.marks.is_empty() {
             let source = site.source_of(subject);
             self.marks = marks::place(&settings.marks, subject, goals, source.as_deref());
-        }
-    }
-
-    /// A block for all classes need not apply to each.
-    fn note_idle_rules(&mut self, block: &Block, catalogue: &Catalogue) {
-        let calls = || catalogue.calls.iter().map(|it| it.member());
-        let idle = [
-            (
-                "forbid",
-                Vec::from_iter(
-                    block
-                        .forbid
-                        .iter()
-                        .filter(|rule| !catalogue.forbidden.iter().any(|it| rule.names(it))),
-                ),
-            ),
-            (
-                "favour",
-                Vec::from_iter(
-                    block.favour.iter().filter(|rule| !calls().any(|it| rule.names(&it))),
-                ),
-            ),
-            (
-                "probe",
-                Vec::from_iter(block.probe.iter().filter(|rule| {
-                    !self.dependencies.iter().any(|it| rule.names_class(&it.name()))
-                })),
-            ),
-            (
-                "factories",
-                Vec::from_iter(
-                    block
-                        .factories
-                        .iter()
-                        .filter(|rule| !self.infos.iter().any(|it| rule.names_class(&it.name))),
-                ),
-            ),
-        ];
-        for (key, rules) in idle.into_iter().filter(|_| block.class.is_some()) {
-            let problem = |rule| format!("`{key}` names {rule}, which matches nothing");
-            self.problems.extend(rules.into_iter().map(problem));
         }
     }
 
@@ -222,6 +185,12 @@ impl Help {
         is_covered: &dyn Fn(usize) -> bool,
     ) -> Vec<Option<&Mark>> {
         marks::set_apart(&self.marks, goals, is_covered)
+    }
+
+    /// Help that has no effect, and marks that have lapsed or are wrong.
+    pub fn all_problems(&self, is_covered: &dyn Fn(usize) -> bool) -> Vec<String> {
+        let faults = self.marks.iter().filter_map(|it| it.fault(is_covered));
+        self.problems.iter().cloned().chain(faults).collect()
     }
 
     /// Puts the help class beside the generator's own helpers, so that it is traced like them.

@@ -4,7 +4,6 @@ use std::num::{NonZeroU32, NonZeroUsize};
 
 use mendel_bytecode::Goal;
 
-use super::pattern::Pattern;
 use super::settings::Mark;
 use crate::result::method_id;
 
@@ -12,6 +11,20 @@ use crate::result::method_id;
 pub(super) struct Placed {
     pub mark: Mark,
     pub goals: Vec<usize>,
+}
+
+impl Placed {
+    pub fn fault(&self, is_covered: &dyn Fn(usize) -> bool) -> Option<String> {
+        let what = match &self.goals[..] {
+            [] => "has lapsed: it names no branch",
+            goals if goals.iter().all(|&it| is_covered(it)) => "is wrong: a test takes that branch",
+            _ => return None,
+        };
+        Some(format!(
+            "the infeasible mark for line {} of {} {what}",
+            self.mark.line, self.mark.method
+        ))
+    }
 }
 
 /// Marks of other classes are left out, and those that have lapsed get no goals.
@@ -22,9 +35,7 @@ pub(super) fn place(
     source: Option<&str>,
 ) -> Vec<Placed> {
     let is_for_class = |mark: &&Mark| {
-        let owner = mark.method.to_string().split('#').next().map(String::from);
-        let owner = owner.and_then(|it| Pattern::try_from(it).ok());
-        owner.is_some_and(|it| it.names_class(class))
+        mark.method.class().is_some_and(|it| it.names_class(class))
             || goals.iter().any(|goal| mark.method.names(&goal.method))
     };
     let placed = |mark: &Mark| Placed { mark: mark.clone(), goals: named(mark, goals, source) };

@@ -3,6 +3,7 @@
 mod class;
 mod files;
 mod gathered;
+mod idle;
 mod marks;
 mod pattern;
 mod probed;

@@ -32,6 +32,11 @@ impl TryFrom<String> for Pattern {
 }
 
 impl Pattern {
+    /// The same without any method.
+    pub fn class(&self) -> Option<Self> {
+        self.text.split('#').next()?.to_owned().try_into().ok()
+    }
+
     pub fn names_class(&self, binary: &str) -> bool {
         self.regex.is_match(&binary.replace('$', "."))
     }

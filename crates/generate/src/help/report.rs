@@ -3,7 +3,6 @@
 use mendel_java::value_ops::simple_name;
 use mendel_jvm::invoke::Wanted;
 
-use super::marks::Placed;
 use crate::error::Result;
 use crate::lab::{Ending, Invokers, Orders, Outcome, Trial};
 use crate::result::{HelpReport, SetApart};
@@ -20,8 +19,8 @@ pub(crate) fn report(
     is_covered: &dyn Fn(usize) -> bool,
 ) -> Result<(HelpReport, Vec<usize>)> {
     let help = &subject.help;
-    let mut report = HelpReport { problems: help.problems.clone(), ..HelpReport::default() };
-    report.problems.extend(help.marks.iter().filter_map(|it| fault_of(it, is_covered)));
+    let mut report =
+        HelpReport { problems: help.all_problems(is_covered), ..HelpReport::default() };
     report.problems.extend(failing_seeds(site, subject, invokers)?);
     let mut apart = Vec::new();
     let marks = help.set_apart(&subject.goals, is_covered);
@@ -37,15 +36,6 @@ pub(crate) fn report(
         apart.push(index);
     }
     Ok((report, apart))
-}
-
-fn fault_of(Placed { mark, goals }: &Placed, is_covered: &dyn Fn(usize) -> bool) -> Option<String> {
-    let what = match &goals[..] {
-        [] => "has lapsed: it names no branch",
-        _ if goals.iter().all(|&goal| is_covered(goal)) => "is wrong: a test takes that branch",
-        _ => return None,
-    };
-    Some(format!("the infeasible mark for line {} of {} {what}", mark.line, mark.method))
 }
 
 fn failing_seeds(site: &Site, subject: &Subject, invokers: &mut Invokers) -> Result<Vec<String>> {

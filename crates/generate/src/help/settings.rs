@@ -101,6 +101,8 @@ fn loop_bound<'de, D: Deserializer<'de>>(input: D) -> Result<Option<u32>, D::Err
     let bound = toml::Value::deserialize(input)?;
     let turns = bound.as_integer().and_then(|it| u32::try_from(it).ok());
     turns.filter(|it| (1..=LARGEST_LOOP_BOUND).contains(it)).map(Some).ok_or_else(|| {
-        Error::custom(format!("{bound} is no loop bound; give one from 1 to {LARGEST_LOOP_BOUND}"))
+        Error::custom(format!(
+            "{bound} is no loop bound; give a plain number from 1 to {LARGEST_LOOP_BOUND}"
+        ))
     })
 }

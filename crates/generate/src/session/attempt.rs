@@ -18,6 +18,8 @@ pub struct Attempt {
     pub errors: Vec<CompileError>,
     /// The seeds and factories that take nothing.
     pub seeds: Vec<SeedRun>,
+    /// What looks like help but is none, in sentences.
+    pub slips: Vec<String>,
 }
 
 #[derive(Clone, Debug)]
@@ -40,9 +42,11 @@ impl Session<'_> {
         let compiled = self.file.load(self.site, &self.survey.existing)?;
         self.is_stale = true;
         Ok(match compiled {
-            Ok(Some(class)) => Attempt { errors: Vec::new(), seeds: self.run_seeds(&class)? },
+            Ok(Some(class)) => {
+                Attempt { errors: Vec::new(), seeds: self.run_seeds(&class)?, slips: class.slips() }
+            }
             Ok(None) => Attempt::default(),
-            Err(errors) => Attempt { errors, seeds: Vec::new() },
+            Err(errors) => Attempt { errors, ..Attempt::default() },
         })
     }
 

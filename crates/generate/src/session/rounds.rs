@@ -1,5 +1,6 @@
 //! What lasts from one round to the next, and the search of each.
 
+use std::collections::BTreeSet;
 use std::path::{Path, PathBuf};
 use std::time::{Duration, Instant};
 
@@ -10,6 +11,7 @@ use mendel_jvm::probed;
 use mendel_suite::Side;
 use tempfile::TempDir;
 
+use super::attempt::Attempt;
 use super::carry::carry;
 use crate::error::{GenerateError, Result};
 use crate::finish;
@@ -158,9 +160,14 @@ impl<'a> Session<'a> {
         (0..goals.len()).filter(|&it| marks[it].is_some() && goals[it].edge.is_some()).collect()
     }
 
-    /// Help that had no effect in the latest round.
-    pub fn problems(&self) -> &[String] {
-        &self.subject.help.problems
+    /// What is wrong with the settings now, and with the help of the latest round.
+    pub fn problems(&self, attempt: &Attempt) -> BTreeSet<String> {
+        let is_seeded = |goal| attempt.seeds.iter().any(|it| it.gains.contains(&goal));
+        let now = self.configured.all_problems(&|goal| self.is_covered(goal) || is_seeded(goal));
+        now.into_iter()
+            .chain(self.subject.help.problems.clone())
+            .chain(attempt.slips.clone())
+            .collect()
     }
 
     pub(super) fn is_covered(&self, goal: usize) -> bool {

@@ -79,6 +79,11 @@ impl<'a> Site<'a> {
         self.names.iter().any(|name| name == binary)
     }
 
+    /// Those of the class path, and the main classes of other modules.
+    pub fn all_classes(&self) -> impl Iterator<Item = String> {
+        self.side.classes.iter().flatten().map(ClassBytes::name).chain(self.names.iter().cloned())
+    }
+
     pub fn invokers(&self, count: usize) -> Result<Invokers<'_>> {
         Invokers::start(self.job.workers, &self.module.test_run, self.scratch.path(), count)
     }

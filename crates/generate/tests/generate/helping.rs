@@ -25,6 +25,9 @@ fn seeds_factories_stubs_assumptions_rules_and_marks_all_take_effect() {
         forbid = ["Vault#blow*", "Vault#missing"]
         favour = "Vault#open"
 
+        [[help]]
+        class = "Vualt"
+
         [[infeasible]]
         method = "Vault#sign"
         line = 3
@@ -64,6 +67,8 @@ fn seeds_factories_stubs_assumptions_rules_and_marks_all_take_effect() {
     assert_eq!(
         generated.help.problems,
         [
+            "mendel.toml has help for Vualt, but there is no such class",
+            "forgotten() is not static, and so is no help",
             "`forbid` names Vault#missing, which matches nothing",
             "the assumption assumeShelve fits no method's name and parameters",
             "the infeasible mark for line 3 of Vault#turn is wrong: a test takes that branch",
