@@ -122,7 +122,18 @@ impl ApiDiff<'_> {
     }
 
     /// The share of the old member's users in main code that have gone over to the new one.
+    /// They may call it through an interface, whose method it has then followed.
     pub fn callers_that_followed(&self, old: &Operation, new: &Operation) -> f64 {
+        let (was, now) = (self.old.with_overridden(old), self.new.with_overridden(new));
+        let inherited = was.iter().skip(1).filter(|it| self.survivor(it, &it.owner).is_none());
+        let pairs = inherited.filter_map(|was| {
+            Some((was, now.iter().find(|it| it.owner == self.new_name(&was.owner))?))
+        });
+        let shares = [(old, new)].into_iter().chain(pairs);
+        shares.map(|(old, new)| self.direct_callers_that_followed(old, new)).fold(0.0, f64::max)
+    }
+
+    fn direct_callers_that_followed(&self, old: &Operation, new: &Operation) -> f64 {
         let mut callers = self.old.callers(old);
         callers.retain(|(_, caller)| caller.name != old.name || old.kind == Kind::Constructor);
         let has_followed = |(class, caller): &&(&ClassInfo, &MethodInfo)| {

@@ -62,6 +62,21 @@ impl Api {
         found
     }
 
+    /// The operation, and the methods of the build's own classes that it overrides.
+    pub fn with_overridden(&self, operation: &Operation) -> Vec<Operation> {
+        let is_virtual = |it: &Operation| {
+            it.kind == Kind::Method && it.has_receiver() && it.access & access::PRIVATE == 0
+        };
+        let parents = self.ancestry(&operation.owner).into_iter().skip(1);
+        let parents = parents.filter(|it| is_virtual(operation) && self.class(&it.name).is_some());
+        let overridden = parents.flat_map(|class| self.declared_in(class)).filter(|it| {
+            is_virtual(it)
+                && it.name == operation.name
+                && it.erased_parameters() == operation.erased_parameters()
+        });
+        [operation].into_iter().chain(overridden.map(|it| &**it)).cloned().collect()
+    }
+
     /// The constructor or method of a class with this name and these erased parameters.
     pub fn method(&self, class: &str, name: &str, parameters: &[&str]) -> Option<Arc<Operation>> {
         let mut declared = self.declared_in(self.any_class(class)?).iter();

@@ -21,6 +21,8 @@ pub enum Change {
     Ambiguous(Arc<Operation>),
     /// A method that now gives what the tests took out of its result.
     Unwrapped(Arc<Operation>),
+    /// A class whose chained setters have moved to its builder.
+    Chained(String),
     /// A class whose objects, or whose method's results, give items of another type to a loop.
     Items {
         class: String,
@@ -49,6 +51,7 @@ impl Change {
             | Self::Instance(operation) => &operation.owner,
             Self::TypeParameters(name)
             | Self::Items { class: name, .. }
+            | Self::Chained(name)
             | Self::Unimplemented(name)
             | Self::Class(name)
             | Self::Package(name) => name,

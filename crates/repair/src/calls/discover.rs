@@ -73,6 +73,10 @@ impl<'a> World<'a> {
                 missing.first().map(|it| Change::Unimplemented(it.owner.clone())),
             );
         }
+        if let Some(chain) = self.chain_with(node) {
+            let class = chain.finish.erased_result();
+            return Vec::from_iter((chain.end() == Some(node)).then_some(Change::Chained(class)));
+        }
         let is_iterated = node.role() == "expression" && self.items_change(node.parent()).is_some();
         let member = || {
             // The loop's variable follows a result that has only other items.

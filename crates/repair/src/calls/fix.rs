@@ -65,6 +65,8 @@ pub enum How {
     Items(Term),
     /// Drops the accessor after a call, which now gives that value itself.
     Unwrap,
+    /// Calls a chain of setters on a builder, and finishes that.
+    OnBuilder,
     /// Replaces all the invalid calls of one method. Its draft comes from the method's graph.
     Rewire,
 }

@@ -4,6 +4,7 @@
 mod adapt;
 mod adaptation;
 mod apis;
+mod chains;
 mod change;
 mod conclusion;
 mod discover;

@@ -128,8 +128,12 @@ impl<'a> Court<'a> {
                 diff.successors(operation, class).is_empty()
                     && diff.survivor(operation, class).is_none()
                     && !is_abstracted(diff, operation)
+                    && self.world.setter_of_builder(operation).is_none()
             }
-            Change::Instance(_) | Change::Unwrapped(_) | Change::Items { .. } => false,
+            Change::Instance(_)
+            | Change::Chained(_)
+            | Change::Unwrapped(_)
+            | Change::Items { .. } => false,
             _ => true,
         }
     }

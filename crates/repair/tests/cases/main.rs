@@ -100,6 +100,11 @@ fn guesses_are_neutral_or_taken_from_the_code_around() {
 }
 
 #[test]
+fn members_are_followed_to_builders_arguments_and_other_names() {
+    Fixture::new("moves", JUNIT4, 11).check();
+}
+
+#[test]
 fn a_compile_error_breaks_only_the_tests_that_depend_on_its_member() {
     Fixture::new("members", JUPITER, 11).check();
 }

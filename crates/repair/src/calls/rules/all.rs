@@ -2,7 +2,7 @@
 
 use mendel_java::api::Vocabulary;
 
-use super::{classes, generics, instance, items, member, overloads, results, stubs};
+use super::{chains, classes, generics, instance, items, member, overloads, results, stubs};
 use crate::calls::change::Change;
 use crate::calls::discover::Sites;
 use crate::calls::fix::Fix;
@@ -23,6 +23,7 @@ pub fn fixes<'a>(
         Change::Instance(operation) => instance::fixes(problem(operation, &operation.owner)),
         Change::Ambiguous(operation) => overloads::fixes(operation),
         Change::Unwrapped(operation) => vec![results::unwrapped(operation)],
+        Change::Chained(class) => vec![chains::fix(class)],
         Change::Items { old, new, .. } => items::fixes(world, old, new, sites),
         Change::TypeParameters(class) => generics::fixes(&world.diff, class),
         Change::Unimplemented(class) => stubs::added_methods(class),

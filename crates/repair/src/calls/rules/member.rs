@@ -7,7 +7,8 @@ use mendel_java::sequence::{Kind, Operation, Slot, Term};
 use mendel_java::value_ops::simple_name;
 
 use super::{
-    abstracted, configured, exposed, folded, forwarded, options, results, searched, stubs,
+    abstracted, configured, displaced, exposed, folded, forwarded, options, results, searched,
+    stubs,
 };
 use crate::calls::fix::{Fix, Footing, How, Offer, Recipe};
 use crate::calls::problem::Problem;
@@ -52,6 +53,7 @@ pub fn fixes(problem: &Problem) -> Vec<Fix> {
         );
     }
     plans.extend(exposed::same_value(problem));
+    plans.extend(displaced::plans(problem));
     let filled = Vec::from_iter(plans.iter().filter_map(|plan| options::filled(problem, plan)));
     let mut plans: Vec<Plan> =
         plans.into_iter().flat_map(|plan| configured::with_setters(problem, plan)).collect();

@@ -3,8 +3,10 @@
 mod abstracted;
 mod all;
 mod arguments;
+mod chains;
 mod classes;
 mod configured;
+mod displaced;
 mod exposed;
 mod folded;
 mod forwarded;

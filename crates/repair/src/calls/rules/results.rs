@@ -11,10 +11,10 @@ use crate::calls::problem::Problem;
 pub fn adapted(problem: &Problem, call: &Term) -> Vec<(Option<NewResult>, Offer)> {
     let api = problem.api();
     let (old, new) = (problem.result(), call.type_in(api));
-    let is_unused = problem
-        .sites
-        .iter()
-        .all(|site| site.parent().is_some_and(|it| it.is("EXPRESSION_STATEMENT")));
+    let is_unused = problem.sites.iter().all(|site| {
+        site.parent().is_some_and(|it| it.is("EXPRESSION_STATEMENT"))
+            || (site.is("METHOD") && new.is_void())
+    });
     let is_made = problem.old.kind == Kind::Constructor && api.extends(new.name(), old.name());
     let is_inferred = matches!(new, Type::Variable(_));
     if old.is_void() || is_unused || is_made || is_inferred || api.fits(&new, &old) {

@@ -27,7 +27,39 @@ pub fn plans(problem: &Problem) -> Vec<Plan> {
             "it is the cheapest sequence of new calls that gives the old result",
         )
     };
-    calls.into_iter().map(plan).collect()
+    let moved = on_arguments(problem).into_iter().map(|call| {
+        let evidence = "it has the old signature, and code that the tests ran";
+        Plan::new(Offer { footing: Footing::Searched, ..call }, evidence)
+    });
+    calls.into_iter().map(plan).chain(moved).collect()
+}
+
+/// A method that moved into the class of one of its parameters, under any name.
+fn on_arguments(problem: &Problem) -> Vec<Offer> {
+    let (diff, old, api) = (&problem.world.diff, problem.old, problem.api());
+    if old.kind != Kind::Method || diff.survivor(old, problem.class).is_some() {
+        return Vec::new();
+    }
+    let types = Vec::from_iter(old.parameters.iter().map(|it| diff.new_name(&it.erased)));
+    let takes_the_rest = |new: &Operation| {
+        let Some(own) = types.iter().position(|it| *it == new.owner) else { return false };
+        new.erased_parameters() == [&types[..own], &types[own + 1..]].concat()
+    };
+    let targets = diff.added().iter().filter(|it| {
+        it.kind == Kind::Method
+            && it.has_receiver()
+            && it.erased_result() == diff.new_name(&old.erased_result())
+            && takes_the_rest(it)
+            && problem.can_use(it)
+    });
+    let calls = targets.filter_map(|target| {
+        let words = api.vocabulary_of(target);
+        let kinship = diff.share(&words, problem.executed);
+        let call = problem.calls_of(target).into_iter().next()?;
+        (words.len() > 1 && kinship >= LEAST_KINSHIP && problem.dropped(&call.term).is_empty())
+            .then(|| Offer { cost: call.cost + 0.3 * (1.0 - kinship), ..call })
+    });
+    calls.collect()
 }
 
 fn objects(problem: &Problem) -> Vec<Offer> {

@@ -65,6 +65,7 @@ impl Draft {
                 (_, How::Implement { throws }) => pen.implement(site, change.class(), *throws),
                 (_, How::DropOverride) => pen.drop_override(site),
                 (_, How::Unwrap) => pen.unwrap_result(site),
+                (_, How::OnBuilder) => pen.chain_on_builder(site),
                 (_, How::Anonymous) => pen.anonymous(site),
                 (Change::Items { new, .. }, How::Items(back)) => pen.items(site, new, back),
                 _ => None,

@@ -2,6 +2,7 @@
 
 mod around;
 mod calls;
+mod chains;
 mod classes;
 mod draft;
 mod exceptions;

@@ -1,6 +1,6 @@
 //! A stub's method or a lambda follows the method that it implements, and keeps its body.
 
-use mendel_java::layout::new_line_like;
+use mendel_java::layout::{new_line_like, whole_lines};
 use mendel_java::rewrite::Code;
 use mendel_java::sequence::{Operation, Slot, Term};
 use mendel_java::syntax::Node;
@@ -124,6 +124,9 @@ impl<'a> Use<'_, 'a> {
             let values = if body.is("BLOCK") { returned_by(site) } else { vec![body] };
             return values.into_iter().try_for_each(|value| self.pen.give_result(value, result));
         }
+        if wanted.is_void() && site.is("METHOD") {
+            return returned_by(site).into_iter().try_for_each(|it| self.drop_result(it, body));
+        }
         if self.old.result.is_void() && !wanted.is_void() && body.is("BLOCK") {
             let value =
                 self.pen.writer(site).term(&zero(wanted), Position::Value, &|_, _, _| None)?;
@@ -134,6 +137,24 @@ impl<'a> Use<'_, 'a> {
             self.pen.rewrite(site.unit, at..at, Code::from(lead) + "return " + value + ";");
         }
         Some(())
+    }
+
+    /// A call is still made, for its effect.
+    fn drop_result(&self, value: Node<'a>, body: Node<'a>) -> Option<()> {
+        let (pen, unit, statement) = (self.pen, value.unit, value.parent()?);
+        let is_last = body.list("statements").last() == Some(&statement);
+        let is_idle = value.literal().is_some() || value.is("NULL_LITERAL") || value.is_name();
+        let has_effect = value.is_call() || value.kind().ends_with("CREMENT");
+        match (is_idle, is_last) {
+            (true, true) => pen.rewrite(unit, whole_lines(&unit.text, statement.span()), ""),
+            (true, false) => pen.replace(statement, "return;"),
+            (false, true) if has_effect => pen.replace(statement, Code::from(value) + ";"),
+            (false, false) if has_effect && statement.role() == "statements" => {
+                let gap = new_line_like(&unit.text, statement.span().start);
+                pen.replace(statement, Code::from(value) + ";" + gap + "return;")
+            }
+            _ => None,
+        }
     }
 
     /// An override may not throw more than the method that it overrides.

@@ -12,9 +12,16 @@ use crate::calls::problem::Problem;
 const MOST_CALLERS: usize = 20;
 
 impl Problem<'_> {
+    /// A caller may know the method only by an interface.
     pub fn passed_by_callers(&self, wanted: &Type, new: &Operation, index: usize) -> Vec<Offer> {
+        let declarations = self.api().with_overridden(new);
+        declarations.iter().flat_map(|it| self.passed_directly(wanted, it, index)).collect()
+    }
+
+    fn passed_directly(&self, wanted: &Type, new: &Operation, index: usize) -> Vec<Offer> {
         let (diff, api) = (&self.world.diff, self.api());
-        let earlier = diff.old.callers(self.old);
+        let declarations = diff.old.with_overridden(self.old);
+        let earlier = Vec::from_iter(declarations.iter().flat_map(|it| diff.old.callers(it)));
         let mut offers = Vec::new();
         for (class, method) in api.callers(new).into_iter().take(MOST_CALLERS) {
             let was_caller = earlier.iter().any(|(was_in, was)| {
