@@ -12,6 +12,7 @@ use mendel_java::types::{Bindings, Type};
 use crate::calls::fix::{Footing, Offer, cheapest};
 use crate::calls::handover;
 use crate::calls::problem::{Input, Problem, UNRELATED, argument_at};
+use crate::calls::values::measures_what_it_drops;
 
 /// The cost of an old argument that is not passed on.
 pub const DROPPED: f64 = 0.6;
@@ -40,6 +41,7 @@ impl Problem<'_> {
             longer.truncate(WIDTH);
             calls = longer;
         }
+        calls.retain(|call| call.footing < Footing::Guess || !measures_what_it_drops(&call.term));
         for call in &mut calls {
             call.cost = self.with_drops(call);
             for input in self.dropped(&call.term) {

@@ -38,3 +38,14 @@ impl Problem<'_> {
         Some(Term::apply(&api.method(class, name, &[])?, [value]))
     }
 }
+
+/// Whether a call passes an argument's length but not the argument, for which that is no stand-in.
+pub fn measures_what_it_drops(call: &Term) -> bool {
+    let is_length = |term: &&Term| {
+        let name = term.operation().filter(|it| it.owner.starts_with("java.")).map(|it| &*it.name);
+        matches!(term, Term::Operator("length", _)) || matches!(name, Some("length" | "size"))
+    };
+    let (lengths, others): (Vec<&Term>, Vec<&Term>) = call.operands().iter().partition(is_length);
+    let passed = Vec::from_iter(others.into_iter().flat_map(Term::consumed));
+    lengths.into_iter().flat_map(Term::consumed).any(|slot| !passed.contains(&slot))
+}

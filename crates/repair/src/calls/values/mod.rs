@@ -13,5 +13,6 @@ mod scope;
 
 pub use accessors::is_neutral;
 pub use converted::{LIBRARY_CLASSES, conversions};
+pub use extents::measures_what_it_drops;
 pub use neutral::zero;
 pub use scope::spelling;
