@@ -25,4 +25,6 @@ pub use goals::{Goal, goals};
 pub use info::{Catch, ClassInfo, FieldInfo, Instruction, MethodInfo, Operand};
 pub use loadable::{CallSite, Loadable};
 pub use pool::{MemberRef, Pool};
-pub use probes::{Probed, Probes, Site, SiteKind, faults, instrument, needs_no_guard, redirect};
+pub use probes::{
+    Probed, Probes, Site, SiteKind, faults, instrument, needs_no_guard, reaches_outside, redirect,
+};

@@ -34,7 +34,20 @@ pub struct Options {
     pub z3: Option<Z3>,
     pub table: Table,
     pub help: help::Settings,
+    /// Present if the obstacles are what is asked for, and not the tests.
+    pub explaining: Option<Explaining>,
 }
+
+#[derive(Clone, Copy, Debug)]
+pub struct Explaining {
+    /// If not, what is explained is all that the project's own tests miss.
+    pub searches: bool,
+    /// If not, a branch counts as covered once the search has reached it.
+    pub writes_tests: bool,
+}
+
+/// How many dead ends get a traced run where the tests are what is asked for.
+const TRACED_FOR_TESTS: usize = 24;
 
 impl Default for Options {
     fn default() -> Self {
@@ -48,6 +61,7 @@ impl Default for Options {
             z3: None,
             table: Table::default(),
             help: help::Settings::default(),
+            explaining: None,
         }
     }
 }
@@ -106,7 +120,8 @@ fn one_class(
     let (job, name, start) = (site.job, simple_name(&subject.name), Instant::now());
     let mut search = Search::new(subject, job.options.seed);
     let mut was_cut_short = false;
-    if subject.wanted.contains(&true) && subject.catalogue.has_entrances() {
+    let searches = job.options.explaining.is_none_or(|it| it.searches);
+    if searches && subject.wanted.contains(&true) && subject.catalogue.has_entrances() {
         job.progress.stage(&format!("Searching for tests of {name}"));
         invokers.load(subject.stage(site, subject.with_coverage.path()));
         let limits = Limits {
@@ -115,7 +130,6 @@ fn one_class(
             progress: job.progress,
         };
         was_cut_short = search.run(invokers, &mut Fallback::new(site, subject), &limits)?;
-        job.progress.stage(&format!("Writing the tests of {name}"));
     }
     let spent = start.elapsed();
     tracing::debug!(
@@ -124,7 +138,17 @@ fn one_class(
         ?spent,
         "searched"
     );
+    let mut explainer = Explainer::new(site, subject);
+    if job.options.explaining.is_none() {
+        explainer.most_traced = if job.stop.is_cancelled() { 0 } else { TRACED_FOR_TESTS };
+    }
+    job.progress.stage(&format!("Looking for obstacles in {name}"));
+    explainer.settle(&mut search.archive)?;
+    if search.archive.sequences_run > 0 && job.options.explaining.is_none_or(|it| it.writes_tests) {
+        job.progress.stage(&format!("Writing the tests of {name}"));
+    }
     let generated = finish::finish(site, subject, invokers, &search.archive)?;
-    let obstacles = Explainer::new(site, subject).obstacles(&search.archive)?;
-    Ok((Generated { was_cut_short, obstacles, ..generated }, spent))
+    let open = Vec::from_iter(generated.uncovered.iter().map(|it| it.goal));
+    let explanation = explainer.explain(&search.archive, &generated.is_covered, &open)?;
+    Ok((Generated { was_cut_short, explanation, ..generated }, spent))
 }

@@ -17,5 +17,5 @@ mod subject;
 mod write;
 
 pub use error::GenerateError;
-pub use job::{Job, Options, generate};
+pub use job::{Explaining, Job, Options, generate};
 pub use lab::Hint;

@@ -4,7 +4,7 @@ use std::path::PathBuf;
 
 use mendel_bytecode::{MemberRef, descriptor};
 
-use crate::obstacle::Obstacle;
+use crate::obstacle::Explanation;
 
 #[derive(Clone, Debug, Default)]
 pub struct Generated {
@@ -23,8 +23,9 @@ pub struct Generated {
     pub faults_reached: usize,
     pub faults_caught: usize,
     pub uncovered: Vec<Uncovered>,
-    /// What keeps tests from those branches, the widest first.
-    pub obstacles: Vec<Obstacle>,
+    /// For each goal of the search.
+    pub is_covered: Vec<bool>,
+    pub explanation: Explanation,
     pub help: HelpReport,
     pub suspicions: Vec<Suspicion>,
     /// The JDK's methods at which the guard stopped sequences.
@@ -72,6 +73,8 @@ pub struct Branches {
 /// A branch that no test takes.
 #[derive(Clone, Debug)]
 pub struct Uncovered {
+    /// Its position among the goals of the search.
+    pub goal: usize,
     pub method: MemberRef,
     pub line: Option<u32>,
     /// Whether some test runs its decision.

@@ -53,6 +53,14 @@ pub enum Command {
         #[command(flatten)]
         common: Common,
     },
+    /// Say why branches stay uncovered, and what help would reach them
+    #[command(after_help = EXIT_CODES)]
+    Explain {
+        #[command(flatten)]
+        flags: ExplainFlags,
+        #[command(flatten)]
+        common: Common,
+    },
     /// Search until coverage stalls, and take your help on a local page
     #[command(after_help = EXIT_CODES)]
     Assist {
@@ -143,6 +151,31 @@ pub struct GenerateFlags {
 }
 
 #[derive(Args, Debug, Default)]
+pub struct ExplainFlags {
+    /// Class, pkg.Class, or a package with those under it
+    #[arg(value_name = "CLASS", required = true)]
+    pub targets: Vec<String>,
+    /// How long to search in one class, such as 20s or 2m [default: 10s]
+    #[arg(long, value_name = "DURATION", value_parser = duration)]
+    pub budget: Option<Duration>,
+    /// The seed of the search [default: 1]
+    #[arg(long, value_name = "N")]
+    pub seed: Option<u64>,
+    /// Write the tests that the search found under this folder
+    #[arg(long, value_name = "DIR")]
+    pub out: Option<PathBuf>,
+    /// Also write the source with its coverage and obstacles as one page
+    #[arg(long, value_name = "FILE")]
+    pub html: Option<PathBuf>,
+    /// Leave the existing tests out, and explain what the search alone misses
+    #[arg(long)]
+    pub ignore_existing: bool,
+    /// Do not search, and explain all that the existing tests miss
+    #[arg(long, conflicts_with_all = ["ignore_existing", "out", "budget", "seed"])]
+    pub only_existing: bool,
+}
+
+#[derive(Args, Debug, Default)]
 pub struct AssistFlags {
     /// Class or pkg.Class
     #[arg(value_name = "CLASS")]
@@ -212,7 +245,7 @@ pub enum Format {
     Text,
     Json,
     Markdown,
-    /// Only for `review`
+    /// Only for `review` and `explain`
     Sarif,
 }
 

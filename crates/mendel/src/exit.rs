@@ -45,7 +45,7 @@ pub enum Error {
     TestFile { path: PathBuf, source: io::Error },
     #[error("cannot write the page {} ({source}); give --html another file", path.display())]
     PageFile { path: PathBuf, source: io::Error },
-    #[error("only `mendel review` reports in SARIF; give --format text, json or markdown")]
+    #[error("only `review` and `explain` report in SARIF; give --format text, json or markdown")]
     NoSarif,
     #[error("cannot listen on port {port} of 127.0.0.1 ({source}); give --port another")]
     Port { port: u16, source: io::Error },

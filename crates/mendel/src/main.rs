@@ -32,6 +32,7 @@ fn main() -> ExitCode {
         Command::Repair { flags, common } => commands::repair::run(common.after(before), flags),
         Command::Review { flags, common } => commands::review::run(common.after(before), flags),
         Command::Generate { flags, common } => commands::generate::run(common.after(before), flags),
+        Command::Explain { flags, common } => commands::explain::run(common.after(before), flags),
         Command::Assist { flags, common } => commands::assist::run(common.after(before), flags),
         Command::Doctor { base, install, common } => {
             commands::doctor::run(common.after(before), base, install)

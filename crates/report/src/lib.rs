@@ -3,6 +3,7 @@
 
 mod checkup;
 mod emphasis;
+mod explanation;
 mod generation;
 mod git_patch;
 mod hunks;
@@ -12,6 +13,7 @@ pub mod page;
 mod paths;
 mod report;
 pub mod review;
+mod sarif;
 pub mod style;
 mod summary;
 mod text;
@@ -19,6 +21,7 @@ mod unpatched;
 mod wording;
 
 pub use checkup::{Check, Checkup, Status};
+pub use explanation::Explanations;
 pub use generation::Generation;
 pub use git_patch::git_patch;
 pub use json::json;

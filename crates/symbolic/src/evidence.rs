@@ -37,13 +37,19 @@ pub struct Clue {
 #[derive(Clone, Debug)]
 pub enum ClueKind {
     /// A call without probes or a model gave the value, or may have put it into an operand.
-    Call { callee: Arc<MemberRef>, is_static: bool, operands: Vec<Shadow> },
+    Call {
+        callee: Arc<MemberRef>,
+        is_static: bool,
+        operands: Vec<Shadow>,
+        result: Option<Concrete>,
+    },
     /// A field that was not written since the test's current call began. A static has no holder.
     Field { field: MemberRef, holder: Option<Shadow>, value: Shadow },
     /// What test code passed to the site's method, counted with the receiver.
     Parameter { index: usize, value: Shadow },
     /// A branch on these dependencies chose the value, or chose to leave it as it was.
-    Choice { on: Deps },
+    /// `decision` is its place in `Run::path`.
+    Choice { on: Deps, decision: Option<usize> },
     /// The value counts the turns of the loop with this index.
     Counter(usize),
 }

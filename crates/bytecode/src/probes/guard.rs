@@ -56,6 +56,15 @@ pub(super) fn insert(
     if burns_fuel && method.id.name != "<clinit>" { burn_fuel(method) } else { Ok(()) }
 }
 
+/// Whether a call of the method deals with files, the network, processes, a clock or chance.
+pub fn reaches_outside(method: &MemberRef) -> bool {
+    let is_inside = |it: &Hazard| {
+        matches!(it, Hazard::Sized | Hazard::Digits | Hazard::Reflects | Hazard::IfFile)
+    };
+    classify(method).is_some_and(|it| !is_inside(&it))
+        || super::ambient_sources::classify(method).is_some()
+}
+
 fn reference_made_by(op: &Op, method: &Method, all: &[Bootstrap]) -> Result<Option<MemberRef>> {
     let &Op::Pooled { opcode: INVOKEDYNAMIC, index, .. } = op else { return Ok(None) };
     let &Constant::Pair(tag::INVOKE_DYNAMIC, number, _) = method.pool.get(index)? else {

@@ -20,6 +20,6 @@ mod values;
 
 pub use calls::{Site, SiteKind};
 pub use faults::faults;
-pub use guard::needs_no_guard;
+pub use guard::{needs_no_guard, reaches_outside};
 pub use instrument::{Probed, Probes, instrument};
 pub use redirect::redirect;

@@ -162,7 +162,7 @@ pub(super) fn callable_through(method: &str) -> impl Iterator<Item = &'static st
     rows(METHODS).filter(move |(_, names)| names.split(' ').any(|it| it == method)).map(|row| row.0)
 }
 
-pub(super) fn is_of_jdk(class: &str) -> bool {
+pub(crate) fn is_of_jdk(class: &str) -> bool {
     ["java.", "javax.", "jdk.", "sun.", "com.sun.", "org.w3c.", "org.xml.", "org.ietf."]
         .iter()
         .any(|start| class.starts_with(start))

@@ -13,5 +13,6 @@ pub(crate) use builder::build;
 pub(crate) use helpers::plan as plan_helpers;
 pub use helpers::{Files, Helper, Member, Stub};
 pub(crate) use jdk::classes as jdk_classes;
+pub(crate) use jdk::is_of_jdk;
 pub use model::{Call, CallId, Catalogue, Shape, TypeId, TypeInfo};
 pub(crate) use wishes::Wishes;

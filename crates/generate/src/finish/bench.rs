@@ -24,6 +24,8 @@ pub(super) struct Bench<'a, 'jvms> {
     pub site: &'a Site<'a>,
     pub subject: &'a Subject,
     pub catalogue: &'a Catalogue,
+    /// What the longest test may take.
+    pub most_fuel: u32,
     pub invokers: &'a mut Invokers<'jvms>,
 }
 
@@ -88,7 +90,7 @@ impl Bench<'_, '_> {
 
     /// More than the search allows, since observers follow.
     fn fuel(&self) -> u32 {
-        self.subject.help.fuel() / 2 * 3 + 1
+        self.most_fuel / 2 * 3 + 1
     }
 
     fn run<'s>(

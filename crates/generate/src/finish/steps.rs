@@ -31,10 +31,13 @@ pub(crate) fn finish(
         ..Generated::default()
     };
     let mut tests = Vec::new();
-    if archive.sequences_run > 0 {
+    let writes = site.job.options.explaining.is_none_or(|it| it.writes_tests);
+    if archive.sequences_run > 0 && writes {
         let classes = site.job.cache.scratch()?;
         let runner = confirm::runner(site, subject, classes.path())?;
-        let mut bench = Bench { site, subject, catalogue: &subject.catalogue, invokers };
+        let (catalogue, most_fuel) =
+            (&subject.catalogue, subject.help.fuel().max(archive.most_fuel));
+        let mut bench = Bench { site, subject, catalogue, most_fuel, invokers };
         bench.reload(None);
         generated.suspicions = suspicions::find(&mut bench, archive)?;
         let covering = select::covering(&mut bench, archive)?;
@@ -48,8 +51,12 @@ pub(crate) fn finish(
         generated.file = confirm::confirm(site, subject, &mut tests, classes.path(), runner)?;
         generated.discarded = lost + written - tests.len();
     }
-    let is_covered =
-        |goal: usize| !subject.wanted[goal] || tests.iter().any(|it| it.goals.contains(&goal));
+    let is_reached = |goal: usize| match writes {
+        true => tests.iter().any(|it| it.goals.contains(&goal)),
+        false => archive.goals[goal].best.is_some(),
+    };
+    let is_covered = |goal: usize| !subject.wanted[goal] || is_reached(goal);
+    generated.is_covered = (0..subject.goals.len()).map(is_covered).collect();
     let (help, apart) = help::report(site, subject, invokers, archive, &is_covered)?;
     Ok(with_figures(Generated { help, ..generated }, site, subject, archive, &tests, &apart))
 }
@@ -93,14 +100,15 @@ fn with_figures(
 ) -> Generated {
     let union =
         |part: fn(&Test) -> &Vec<usize>| BTreeSet::from_iter(tests.iter().flat_map(part).copied());
-    let (reached, felt) = (union(|it| &it.goals), union(|it| &it.faults_felt));
-    let is_covered = |goal: usize| !subject.wanted[goal] || reached.contains(&goal);
+    let felt = union(|it| &it.faults_felt);
+    let is_covered = |goal: usize| generated.is_covered[goal];
     let branches = || (0..subject.goals.len()).filter(|&goal| subject.goals[goal].edge.is_some());
     let uncovered = |index: usize| {
         let (goal, closest) = (&subject.goals[index], archive.goals[index].closest.first());
         let decision =
             |it: usize| (&subject.goals[it].method, subject.goals[it].edge.map(|edge| edge.from));
         Uncovered {
+            goal: index,
             method: goal.method.clone(),
             line: goal.line,
             is_on_frontier: branches()

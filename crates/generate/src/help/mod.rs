@@ -16,4 +16,6 @@ pub(crate) use gathered::Help;
 pub(crate) use marks::mark_for;
 pub use pattern::Pattern;
 pub(crate) use report::{report, trouble};
+pub(crate) use roles::stub_name;
+pub(crate) use settings::LARGEST_LOOP_BOUND;
 pub use settings::{Block, Mark, Settings};

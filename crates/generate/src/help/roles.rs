@@ -69,7 +69,11 @@ pub(super) fn restricts(assumption: &MemberRef, method: &MemberRef, has_receiver
 
 /// Whether the stub is named for a call of this method.
 pub(super) fn is_named_for(stub: &MemberRef, callee: &MemberRef) -> bool {
-    stub.name == format!("{INSTEAD_OF}{}{}", simple_name(&callee.owner), capitalised(&callee.name))
+    stub.name == stub_name(callee)
+}
+
+pub(crate) fn stub_name(callee: &MemberRef) -> String {
+    format!("{INSTEAD_OF}{}{}", simple_name(&callee.owner), capitalised(&callee.name))
 }
 
 /// The descriptor that a stub for the method must have.

@@ -10,7 +10,7 @@ use serde::{Deserialize, Deserializer};
 use super::pattern::Pattern;
 
 /// More would keep one test running for seconds.
-const LARGEST_LOOP_BOUND: u32 = 100_000_000;
+pub(crate) const LARGEST_LOOP_BOUND: u32 = 100_000_000;
 
 #[derive(Clone, Debug, Default)]
 pub struct Settings {
@@ -65,7 +65,11 @@ fn quoted(text: &str) -> String {
 impl Block {
     /// A block that lets the tests of a class read one file.
     pub fn toml_for_file(class: &str, path: &str) -> String {
-        format!("[[help]]\nclass = {}\nfiles = [{}]\n", quoted(class), quoted(path))
+        Self::toml_for(class, &format!("files = [{}]", quoted(path)))
+    }
+
+    pub(crate) fn toml_for(class: &str, setting: &str) -> String {
+        format!("[[help]]\nclass = {}\n{setting}\n", quoted(class))
     }
 }
 

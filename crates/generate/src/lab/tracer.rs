@@ -86,6 +86,14 @@ impl<'a> Tracer<'a> {
         Ok(Traces { program, cold, warm: run(true)? })
     }
 
+    /// Its JVM, for runs that measure coverage instead.
+    pub fn covering(&mut self) -> Result<&mut Invokers<'a>> {
+        let stage = self.subject.stage(self.site, self.subject.with_coverage.path());
+        let (invoker, _) = self.start()?;
+        invoker.load(stage);
+        Ok(invoker)
+    }
+
     fn start(&mut self) -> Result<&mut (Invokers<'a>, PathBuf)> {
         let started = match self.started.take() {
             Some(started) => started,

@@ -1,9 +1,24 @@
-//! Says what keeps tests from the branches that are left. `routes` finds where the way to each
-//! one ends, and the other files find out why it ends there.
+//! Says what keeps tests from the branches that are left, after Xiao's Covana. `routes` finds where
+//! the way to each one ends; a test that gets that far is traced, and `verdict` reads its run.
 
+mod advice;
+mod calls;
+mod codebase;
+mod constraints;
 mod explainer;
+mod finding;
+mod gathering;
+mod listing;
 mod model;
+mod objects;
 mod routes;
+mod slice;
+mod stops;
+mod unreached;
+mod verdict;
+mod witnesses;
 
 pub(crate) use explainer::Explainer;
-pub use model::{Advice, Blocked, Candidates, Link, Obstacle, ObstacleKind, Place};
+pub use model::{
+    Advice, Blocked, Candidate, Explanation, Line, Link, Obstacle, ObstacleKind, Place,
+};

@@ -1,8 +1,12 @@
 //! An obstacle as plain data.
 
+use std::collections::BTreeMap;
 use std::path::PathBuf;
+use std::sync::Arc;
 
 use mendel_bytecode::MemberRef;
+
+use crate::result::Branches;
 
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Obstacle {
@@ -86,12 +90,31 @@ pub struct Advice {
     pub code: Vec<String>,
 }
 
-/// What might have been in the way, as the traced runs met it.
-#[derive(Clone, Debug, Default, PartialEq, Eq)]
-pub struct Candidates {
-    /// The places that call code without probes or a model, each with its callee and with whether
-    /// it is blamed.
-    pub calls: Vec<(Place, String, bool)>,
-    /// The types of the objects that tests passed in, each with whether it is blamed.
-    pub types: Vec<(String, bool)>,
+/// What was found out about one class.
+#[derive(Clone, Debug, Default)]
+pub struct Explanation {
+    /// The one with the most branches behind it comes first.
+    pub obstacles: Vec<Obstacle>,
+    pub candidates: Vec<Candidate>,
+    /// The lines of the class that have branches, or that no test runs.
+    pub lines: BTreeMap<u32, Line>,
+    /// The text of the class's file, and of those that chains lead through.
+    pub sources: BTreeMap<PathBuf, Arc<str>>,
+}
+
+/// Something that the traced runs met and that might have been in the way: a place that calls code
+/// without probes or a model, or a method's parameter that takes an object.
+#[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub struct Candidate {
+    pub kind: ObstacleKind,
+    pub place: Place,
+    pub subject: String,
+    /// If not, it is pruned.
+    pub is_blamed: bool,
+}
+
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub struct Line {
+    pub branches: Branches,
+    pub is_never_run: bool,
 }

@@ -37,7 +37,7 @@ pub(super) struct Body {
     dependence: Vec<Vec<Edge>>,
     /// For each instruction that runs only after an exception, a handler that leads to it.
     handlers: Vec<Option<usize>>,
-    goals: Vec<usize>,
+    pub goals: Vec<usize>,
 }
 
 pub(super) struct Routes<'a> {
@@ -55,7 +55,7 @@ pub(super) struct Reach<'a> {
 }
 
 impl Reach<'_> {
-    fn is_passed(self, goal: usize) -> bool {
+    pub fn is_passed(self, goal: usize) -> bool {
         self.is_covered[goal] || self.archive.goals[goal].best.is_some()
     }
 
@@ -108,11 +108,31 @@ impl<'a> Routes<'a> {
         if reach.is_passed(goal) {
             return Some(DeadEnd::Unwritten(goal));
         }
-        Walk { routes: self, reach, seen: HashSet::new() }.to_goal(goal)
+        Walk { routes: self, reach, seen: HashSet::new() }.at_goal(goal)
+    }
+
+    /// `None` or a `Cut` if tests may run the instruction.
+    pub fn before(&self, method: usize, position: usize, reach: Reach) -> Option<DeadEnd> {
+        Walk { routes: self, reach, seen: HashSet::new() }.at_instruction(method, position)
+    }
+
+    /// Whether some test has run a method on an object of the class.
+    pub fn has_objects(&self, class: &str, reach: Reach) -> bool {
+        let of_objects =
+            self.bodies.iter().filter(|it| it.id.owner == class && !is_static(&it.info));
+        of_objects.flat_map(|body| &body.goals).any(|&goal| reach.is_passed(goal))
+    }
+
+    /// The ways out of the decision at this place.
+    pub fn goals_at(&self, method: &MemberRef, position: usize) -> Vec<usize> {
+        let goals = self.number_of(method).map_or(&[][..], |it| &self.bodies[it].goals);
+        let is_here =
+            |it: &usize| self.subject.goals[*it].edge.is_some_and(|it| it.from == position);
+        goals.iter().copied().filter(is_here).collect()
     }
 
     /// The instructions of the class under test that may run the method.
-    fn callers(&self, method: &MemberRef) -> impl Iterator<Item = (usize, usize)> {
+    pub fn callers(&self, method: &MemberRef) -> impl Iterator<Item = (usize, usize)> {
         let uses = self.uses.get(&(method.name.clone(), method.descriptor.clone()));
         uses.into_iter().flatten().copied().filter(move |&(body, position)| {
             let instruction = &self.bodies[body].info.instructions[position];
@@ -138,22 +158,22 @@ struct Walk<'a> {
 }
 
 impl Walk<'_> {
-    fn to_goal(&mut self, goal: usize) -> Option<DeadEnd> {
+    fn at_goal(&mut self, goal: usize) -> Option<DeadEnd> {
         let (routes, reach) = (self.routes, self.reach);
         let target = &routes.subject.goals[goal];
         let method = routes.number_of(&target.method)?;
         if reach.is_stopped(goal) {
             return Some(DeadEnd::Stopped(goal));
         }
-        let Some(edge) = target.edge else { return self.into_method(method) };
+        let Some(edge) = target.edge else { return self.at_method(method) };
         if routes.is_on_frontier(goal, reach) {
             return Some(DeadEnd::Decision(goal));
         }
         let stopped = routes.siblings(goal).find(|&it| reach.is_stopped(it));
-        stopped.map(DeadEnd::Stopped).or_else(|| self.to_instruction(method, edge.from))
+        stopped.map(DeadEnd::Stopped).or_else(|| self.at_instruction(method, edge.from))
     }
 
-    fn to_instruction(&mut self, method: usize, position: usize) -> Option<DeadEnd> {
+    fn at_instruction(&mut self, method: usize, position: usize) -> Option<DeadEnd> {
         if !self.seen.insert((method, position)) {
             return None;
         }
@@ -174,16 +194,16 @@ impl Walk<'_> {
             return Some(DeadEnd::Cut { after, method, position });
         }
         match (&gates[..], edges.first()) {
-            ([], Some(edge)) => self.to_instruction(method, edge.from),
+            ([], Some(edge)) => self.at_instruction(method, edge.from),
             ([], None) => match body.goals.iter().rev().find(|&&it| self.reach.is_passed(it)) {
                 Some(&after) => Some(DeadEnd::Cut { after, method, position }),
-                None => self.into_method(method),
+                None => self.at_method(method),
             },
-            _ => gates.into_iter().filter_map(|gate| self.to_goal(gate)).min(),
+            _ => gates.into_iter().filter_map(|gate| self.at_goal(gate)).min(),
         }
     }
 
-    fn into_method(&mut self, method: usize) -> Option<DeadEnd> {
+    fn at_method(&mut self, method: usize) -> Option<DeadEnd> {
         if !self.seen.insert((method, usize::MAX)) {
             return None;
         }
@@ -191,19 +211,17 @@ impl Walk<'_> {
         let (body, subject) = (&routes.bodies[method], routes.subject);
         let owner = &body.id.owner;
         let of_class = || routes.bodies.iter().enumerate().filter(|it| it.1.id.owner == *owner);
-        let has_objects = of_class().any(|(_, other)| {
-            !is_static(&other.info) && other.goals.iter().any(|&it| self.reach.is_passed(it))
-        });
+        let has_objects = routes.has_objects(owner, self.reach);
         let is_offered = body.goals.iter().any(|&goal| subject.entrances[goal].is_some());
         let mut ends = Vec::new();
         if !has_objects && !is_static(&body.info) && body.id.name != "<init>" {
             let constructors = of_class().filter(|it| it.1.id.name == "<init>");
-            ends.extend(constructors.filter_map(|(number, _)| self.to_instruction(number, 0)));
+            ends.extend(constructors.filter_map(|(number, _)| self.at_instruction(number, 0)));
             ends.retain(|end| !matches!(end, DeadEnd::Uncalled(_) | DeadEnd::Cut { .. }));
         }
         if ends.is_empty() && !is_offered {
             let callers = routes.callers(&body.id);
-            ends.extend(callers.filter_map(|(caller, at)| self.to_instruction(caller, at)));
+            ends.extend(callers.filter_map(|(caller, at)| self.at_instruction(caller, at)));
         }
         ends.into_iter().min().or(Some(DeadEnd::Uncalled(method)))
     }

@@ -68,6 +68,8 @@ pub struct Archive {
     pub refused: BTreeMap<String, usize>,
     /// The goals that only a stub of the help has opened.
     pub stubbed: Vec<usize>,
+    /// The most that a test takes which the solver found behind a long loop.
+    pub most_fuel: u32,
     pub sequences_run: usize,
     /// How many had run when a goal was last reached for the first time.
     pub last_gain: usize,

@@ -2,6 +2,7 @@
 //! these are changed until one reaches it. The solver takes the goals on which that stalls.
 
 mod archive;
+mod closest;
 mod edits;
 mod engine;
 mod examples;
@@ -15,6 +16,7 @@ mod stock;
 mod texts;
 
 pub use archive::{Archive, Candidate, Sample, Standing};
+pub(crate) use closest::minimise;
 pub(crate) use engine::{Limits, Search};
 pub(crate) use examples::lift;
 pub(crate) use fallback::Fallback;

@@ -9,10 +9,10 @@ use mendel_jvm::invoke::Wanted;
 use super::rounds::Session;
 use super::seed::Seed;
 use crate::error::Result;
-use crate::finish::shrink;
 use crate::help;
-use crate::lab::{self, Ending, Hint, Orders, Outcome, Trial};
+use crate::lab::{self, Hint, Orders, Outcome, Trial};
 use crate::obstacle::{Explainer, Obstacle};
+use crate::search::minimise;
 use crate::sequence::Sequence;
 
 #[derive(Clone, Debug, Default)]
@@ -82,7 +82,7 @@ impl Session<'_> {
             goals.iter().map(|&it| self.closest(it)).unzip();
         let mut bars = vec![-1.0; self.subject.goals.len()];
         goals.iter().chain(&duties).for_each(|&goal| bars[goal] = f32::INFINITY);
-        self.minimise(&mut tests, &duties, &bars)?;
+        minimise(&mut self.invokers, &self.subject, (&mut tests, &duties), false)?;
         self.invokers.load(self.subject.stage(self.site, self.with_lines.path()));
         let outcomes = self.run_with_lines(&tests, &bars)?;
 
@@ -133,25 +133,6 @@ impl Session<'_> {
             controllers.find_map(|&it| Some((it, self.archive.goals[it].best.as_ref()?)))
         });
         found.map_or((goal, Sequence::default()), |(duty, sample)| (duty, sample.sequence.clone()))
-    }
-
-    fn minimise(&mut self, tests: &mut [Sequence], duties: &[usize], bars: &[f32]) -> Result<()> {
-        let (catalogue, fuel) = (&self.subject.catalogue, self.subject.help.fuel());
-        let orders = Orders { catalogue, bars, fuel, wanted: Wanted::default() };
-        let originals =
-            self.invokers.run(&Vec::from_iter(tests.iter().map(Trial::from)), orders)?;
-        let is_sound = |it: &Outcome| matches!(it.ending, Ending::Returned | Ending::Threw { .. });
-        shrink(tests, catalogue, |candidates| {
-            let trials = Vec::from_iter(candidates.iter().map(|it| Trial::from(&it.1)));
-            let outcomes = self.invokers.run(&trials, orders)?;
-            let holds = |(&(index, _), outcome): (&(usize, Sequence), Outcome)| {
-                let (original, duty) = (&originals[index], duties[index]);
-                let distances = approach(&outcome, duty).zip(approach(original, duty));
-                distances.is_some_and(|(now, was)| now.distance <= was.distance)
-                    && (is_sound(&outcome) || outcome.ending == original.ending)
-            };
-            Ok(candidates.iter().zip(outcomes).map(holds).collect())
-        })
     }
 
     fn run_with_lines(&mut self, tests: &[Sequence], bars: &[f32]) -> Result<Vec<Outcome>> {

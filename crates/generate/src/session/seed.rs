@@ -38,13 +38,6 @@ impl Seed {
                 Some(1),
             );
         }
-        let method = match &*goal.method.name {
-            "<init>" => "construct",
-            name => {
-                name.strip_prefix("lambda$").and_then(|it| it.split('$').next()).unwrap_or(name)
-            }
-        };
-        let place = goal.line.map_or("Seed".into(), |line| format!("AtLine{line}"));
         let mut code = write::seed(site, subject, test);
         let statements = (!test.is_empty()).then_some(code.body.len());
         if test.is_empty() {
@@ -56,7 +49,10 @@ impl Seed {
                 goal.method.name
             ));
         }
-        (Self { class, name: format!("{method}{place}"), code: Some(code) }, statements)
+        (
+            Self { class, name: write::seed_name(&goal.method, goal.line), code: Some(code) },
+            statements,
+        )
     }
 
     /// The line of `text` that declares a seed of this name.

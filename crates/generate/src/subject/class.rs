@@ -1,11 +1,13 @@
 //! One class under test, with the classes inside it: its goals, its faults and its catalogue.
 
 use std::collections::BTreeSet;
-use std::path::Path;
+use std::path::{Path, PathBuf};
+use std::sync::Arc;
 
 use mendel_bytecode::{ClassInfo, Goal, MemberRef, Operand, Probes, faults, goals};
 use mendel_java::api::Api;
 use mendel_java::value_ops::package_of;
+use mendel_jvm::Selector;
 use mendel_jvm::guarded::GUARDED;
 use mendel_jvm::invoke::Stage;
 use mendel_jvm::probed::{self, ClassBytes};
@@ -28,12 +30,18 @@ pub(crate) struct Subject {
     pub classes: Vec<ClassBytes>,
     /// The classes of the same code that it uses or extends.
     pub neighbours: Vec<ClassBytes>,
+    /// All main code, and the jar that it comes from.
+    pub code: Arc<[ClassBytes]>,
     pub api: Api,
     pub catalogue: Catalogue,
     /// Controllers are numbered across all its classes.
     pub goals: Vec<Goal>,
     /// For each goal, whether the project's own tests leave it to be reached.
     pub wanted: Vec<bool>,
+    /// For each of the others, the plainest test that reaches it.
+    pub covered_by: Vec<Option<Selector>>,
+    /// The class files of those tests.
+    pub tests: Option<PathBuf>,
     /// For each goal, the offered call whose method holds it.
     pub entrances: Vec<Option<CallId>>,
     /// The method of each small fault.
@@ -101,7 +109,7 @@ impl Subject {
             "made the catalogue"
         );
 
-        let (mut all_goals, mut wanted, mut all_faults) =
+        let (mut all_goals, mut covered_by, mut all_faults) =
             (Vec::<Goal>::new(), Vec::new(), Vec::new());
         let (with_coverage, with_faults) = (site.job.cache.scratch()?, site.job.cache.scratch()?);
         for class in &classes {
@@ -117,7 +125,7 @@ impl Subject {
             {
                 goal.controllers.iter_mut().for_each(|controller| *controller += first);
                 all_goals.push(goal);
-                wanted.push(!survey.existing.reached.contains(&(class.name(), position)));
+                covered_by.push(survey.existing.reached.get(&(class.name(), position)).cloned());
             }
             all_faults.extend(faults(&class.bytes).map_err(unreadable)?);
         }
@@ -149,7 +157,10 @@ impl Subject {
             classes,
             neighbours,
             catalogue,
-            wanted,
+            wanted: covered_by.iter().map(Option::is_none).collect(),
+            covered_by,
+            tests: survey.existing.folder.clone(),
+            code: Arc::clone(&survey.classes),
             with_coverage,
             with_faults,
         })

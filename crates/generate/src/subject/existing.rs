@@ -6,25 +6,29 @@ use std::time::Duration;
 
 use mendel_bytecode::{ClassInfo, Probes, goals};
 use mendel_java::patch::Patch;
-use mendel_java::recording::Watch;
+use mendel_java::recording::{Trace, Watch};
 use mendel_jvm::probed::{self, ClassBytes};
 use mendel_jvm::{RunRequest, RunnerSpec, Selector, TestResult, Verdict};
 use mendel_suite::TestCompiler;
+use mendel_symbolic::Program;
+use mendel_symbolic::run::Origin;
 
-use super::class::is_part_of;
+use super::class::{Subject, is_part_of};
 use super::site::Site;
 use crate::error::Result;
 
 const TIME_LIMIT: Duration = Duration::from_secs(120);
 const TIME_LIMIT_AFTER_HANG: Duration = Duration::from_secs(20);
+const MOST_INVOCATIONS_TRACED: usize = 16;
 
 #[derive(Default)]
 pub(crate) struct Existing {
     pub classes: Vec<ClassInfo>,
     /// Where their class files are.
     pub folder: Option<PathBuf>,
-    /// The goals that passing tests reach, by class and by position in its list.
-    pub reached: HashSet<(String, usize)>,
+    /// The goals that passing tests reach, by class and by position in its list. Each has
+    /// the test that reaches the fewest others.
+    pub reached: HashMap<(String, usize), Selector>,
     /// The lines that they run, if those were probed.
     pub lines: HashSet<u32>,
 }
@@ -77,7 +81,13 @@ pub(super) fn measure(
         let run = result.recording.lines.iter().filter(|_| result.verdict == Verdict::Passed);
         lines.extend(run.map(|it| it.1));
         let goals = result.recording.goals.iter().filter(|_| result.verdict == Verdict::Passed);
-        reached.extend(goals.filter_map(|&goal| Some((goal, numbered.get(goal as usize)?))));
+        let test = Selector { root: result.root.clone(), only: Some(result.id.clone()) };
+        let own = (result.recording.goals.len(), test);
+        for &goal in goals {
+            if reached.get(&goal).is_none_or(|known| own < *known) {
+                reached.insert(goal, own.clone());
+            }
+        }
     };
     let mut runner = job.workers.runner(&RunnerSpec { run, reloaded: Vec::new() })?;
     // In portions, so that the user's interrupt is heard between them.
@@ -85,10 +95,49 @@ pub(super) fn measure(
         runner
             .stream(&RunRequest { selectors: selectors.to_vec(), ..request.clone() }, &mut note)?;
     }
+    let named = |(goal, (_, test))| Some((numbered.get(goal as usize).cloned()?, test));
     Ok(Existing {
         lines,
         classes,
         folder: Some(folder),
-        reached: reached.into_values().cloned().collect(),
+        reached: reached.into_iter().filter_map(named).collect(),
     })
+}
+
+impl Subject {
+    /// Runs some of the project's tests with the trace on. Each invocation that passes gives one.
+    pub fn trace_existing(
+        &self,
+        site: &Site,
+        tests: Vec<Selector>,
+    ) -> Result<(Program, Vec<(Selector, Trace)>)> {
+        let own = self.tests.as_deref().map(probed::read_classes).transpose()?.unwrap_or_default();
+        let (mut program, mut run) = (Program::new(), site.module.test_run.clone());
+        run.classpath.splice(..0, self.tests.clone());
+        for (origin, classes) in [(Origin::Main, &self.code[..]), (Origin::Test, &own)] {
+            let known = classes.iter().rev().filter(|it| program.add(origin, &it.bytes).is_ok());
+            let probed =
+                Vec::from_iter(known.map(|it| (it, Probes { trace: true, ..Probes::NONE })));
+            run.classpath.insert(0, probed::cached(site.job.cache, &probed)?);
+        }
+        let request = RunRequest {
+            classpath: Vec::new(),
+            selectors: tests,
+            time_limit: TIME_LIMIT,
+            time_limit_after_hang: TIME_LIMIT_AFTER_HANG,
+            watch: Watch { trace: true, ..Watch::default() },
+        };
+        let mut traces = Vec::new();
+        let mut note = |result: &TestResult| {
+            if result.verdict == Verdict::Passed && result.invocation < MOST_INVOCATIONS_TRACED {
+                let test = Selector { root: result.root.clone(), only: Some(result.id.clone()) };
+                traces.push((test, result.recording.trace.clone()));
+            }
+        };
+        site.job
+            .workers
+            .runner(&RunnerSpec { run, reloaded: Vec::new() })?
+            .stream(&request, &mut note)?;
+        Ok((program, traces))
+    }
 }

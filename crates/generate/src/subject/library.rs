@@ -69,7 +69,7 @@ fn parents(class: &ClassInfo) -> impl Iterator<Item = String> {
 }
 
 /// Adds these classes with their supertypes, and returns whether any was new.
-fn load(
+pub(crate) fn load(
     site: &Site,
     api: &mut Api,
     mut wanted: BTreeSet<String>,

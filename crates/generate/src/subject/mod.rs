@@ -8,4 +8,5 @@ pub(crate) mod targets;
 
 pub(crate) use class::{Subject, is_part_of};
 pub(crate) use existing::Existing;
+pub(crate) use library::load;
 pub(crate) use site::{Site, Survey};

@@ -2,6 +2,7 @@
 
 use std::fs;
 use std::path::{Path, PathBuf};
+use std::sync::Arc;
 
 use mendel_bytecode::{ClassInfo, Probes};
 use mendel_java::api::Api;
@@ -36,7 +37,7 @@ pub(crate) struct Site<'a> {
 /// What the classes of a group share.
 pub(crate) struct Survey {
     /// Main code, and the jar that the classes under test come from.
-    pub classes: Vec<ClassBytes>,
+    pub classes: Arc<[ClassBytes]>,
     pub api: Api,
     pub existing: Existing,
 }
@@ -115,7 +116,7 @@ impl<'a> Site<'a> {
             .filter_map(|class| ClassInfo::outline(&class.bytes).ok())
             .collect();
         let existing = existing::measure(self, &classes, &group.classes, probes)?;
-        Ok(Survey { classes, api, existing })
+        Ok(Survey { classes: classes.into(), api, existing })
     }
 
     fn compilation(&self) -> Option<&Compilation> {

@@ -13,4 +13,4 @@ mod titles;
 
 pub(crate) use conventions::Conventions;
 pub(crate) use files::{Printed, driver, file, helper, place_in_file, statements};
-pub(crate) use seed::{SeedCode, seed};
+pub(crate) use seed::{SeedCode, seed, seed_name, variable_for};

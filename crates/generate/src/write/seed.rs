@@ -2,10 +2,12 @@
 
 use std::collections::BTreeSet;
 
+use mendel_bytecode::MemberRef;
+use mendel_java::types::Type;
 use mendel_java::value_ops::simple_name;
 
 use super::files::{printer, throws, with_writer};
-use super::helpers;
+use super::{helpers, names};
 use crate::catalogue::Helper;
 use crate::sequence::Sequence;
 use crate::subject::{Site, Subject};
@@ -43,4 +45,17 @@ pub(crate) fn seed(site: &Site, subject: &Subject, sequence: &Sequence) -> SeedC
             imports: writer.take_imports(),
         }
     })
+}
+
+/// For a seed that leads to this line of the method.
+pub(crate) fn seed_name(method: &MemberRef, line: Option<u32>) -> String {
+    let method = match &*method.name {
+        "<init>" => "construct",
+        name => name.strip_prefix("lambda$").and_then(|it| it.split('$').next()).unwrap_or(name),
+    };
+    line.map_or(format!("{method}Seed"), |line| format!("{method}AtLine{line}"))
+}
+
+pub(crate) fn variable_for(class: &str) -> String {
+    names::variable(&Type::named(class), |_| false)
 }

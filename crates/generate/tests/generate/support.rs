@@ -6,7 +6,7 @@ use std::sync::LazyLock;
 use std::time::Duration;
 
 use mendel_generate::result::Generated;
-use mendel_generate::{GenerateError, Job, Options, generate, help};
+use mendel_generate::{Explaining, GenerateError, Job, Options, generate, help};
 use mendel_jvm::Workers;
 use mendel_project::{Cache, Cancel, Jdk, Plain, Progress, Project, Settings};
 use tempfile::TempDir;
@@ -31,6 +31,7 @@ pub struct Sample {
     /// The search is interrupted after so many batches, so that no test depends on the time.
     pub batches: usize,
     pub help: help::Settings,
+    pub explaining: Option<Explaining>,
 }
 
 /// Interrupts the job as a user would.
@@ -67,6 +68,7 @@ impl Sample {
             release: None,
             batches: 1_000,
             help: Default::default(),
+            explaining: None,
         };
         sample.write(&format!("src/main/java/shop/{class}.java"), source);
         sample
@@ -101,6 +103,7 @@ impl Sample {
             budget: Duration::from_secs(600),
             z3: Some(mendel_testkit::z3()),
             help: self.help.clone(),
+            explaining: self.explaining,
             ..Options::default()
         };
         let progress = &Patience {

@@ -3,6 +3,7 @@
 
 pub mod assist;
 pub mod doctor;
+pub mod explain;
 pub mod generate;
 pub mod repair;
 pub mod review;

@@ -1,7 +1,11 @@
-//! The options of `mendel generate`.
+//! The options of `mendel generate` and `mendel explain`.
+
+use std::path::PathBuf;
+
+use mendel_generate::Explaining;
 
 use super::Options;
-use crate::arguments::GenerateFlags;
+use crate::arguments::{ExplainFlags, GenerateFlags};
 
 impl Options {
     /// Without Z3, which is looked for once the cache is open.
@@ -15,8 +19,22 @@ impl Options {
             ignores_existing: flags.ignore_existing || config.ignore_existing,
             jobs: self.jobs,
             z3: None,
+            explaining: None,
             table: self.table.clone(),
             help: config.help(&self.origins.config),
         }
+    }
+
+    /// Also returns the path of the page. The keys `out` and `html` of the file are for other commands.
+    pub fn for_explain(&self, flags: ExplainFlags) -> (mendel_generate::Options, Option<PathBuf>) {
+        let ExplainFlags { targets, budget, seed, out, html, ignore_existing, only_existing } =
+            flags;
+        let explaining = Explaining { searches: !only_existing, writes_tests: out.is_some() };
+        let mut own =
+            self.for_generate(GenerateFlags { targets, budget, seed, out, ignore_existing });
+        own.out.take_if(|_| !explaining.writes_tests);
+        own.ignores_existing &= !only_existing;
+        own.explaining = Some(explaining);
+        (own, self.origins.path(html, None))
     }
 }

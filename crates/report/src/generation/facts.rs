@@ -45,7 +45,7 @@ pub(super) fn tests(class: &Generated) -> usize {
 }
 
 /// Rounded down, so that 100% means all.
-pub(super) fn coverage(before: usize, now: usize, total: usize) -> String {
+pub(crate) fn coverage(before: usize, now: usize, total: usize) -> String {
     let share = format!("{now} of {total} ({}%)", (100 * now).checked_div(total).unwrap_or(100));
     if before == 0 || before == now { share } else { format!("{share}, up from {before}") }
 }

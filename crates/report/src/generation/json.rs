@@ -6,14 +6,21 @@ use mendel_generate::result::{
 use serde_json::{Value, json};
 
 use super::facts::Generation;
+use crate::explanation::json::obstacle;
 use crate::json::{SCHEMA, pretty};
 use crate::paths::portable;
 
 impl Generation<'_> {
     pub fn json(&self) -> String {
+        pretty(&self.document())
+    }
+
+    pub(crate) fn document(&self) -> Value {
         let classes = Vec::from_iter(self.classes.iter().map(|class| self.class_json(class)));
-        let obstacles = Vec::from_iter(self.classes.iter().flat_map(obstacles));
-        pretty(&json!({ "schema": SCHEMA, "classes": classes, "obstacles": obstacles }))
+        let obstacles = self.classes.iter().flat_map(|class| {
+            class.explanation.obstacles.iter().map(move |it| obstacle(class, it))
+        });
+        json!({ "schema": SCHEMA, "classes": classes, "obstacles": obstacles.collect::<Value>() })
     }
 
     fn class_json(&self, class: &Generated) -> Value {
@@ -38,19 +45,6 @@ impl Generation<'_> {
             "cut_short": class.was_cut_short,
         })
     }
-}
-
-/// One for each method in which the search got stuck. The generator does not look for the cause.
-fn obstacles(class: &Generated) -> Vec<Value> {
-    let obstacle = |branches: &[Uncovered]| {
-        json!({
-            "kind": "unknown",
-            "subject": method_id(&branches[0].method),
-            "module": class.module,
-            "branches": Vec::from_iter(branches.iter().map(|branch| branch_json(class, branch))),
-        })
-    };
-    class.uncovered.chunk_by(|a, b| a.method == b.method).map(obstacle).collect()
 }
 
 pub(crate) fn help_json(class: &Generated) -> Value {

@@ -1,6 +1,6 @@
 //! The report of `mendel generate`: what was written for each class, and what looks like a bug.
 
-mod facts;
+pub(crate) mod facts;
 mod json;
 mod markdown;
 mod text;

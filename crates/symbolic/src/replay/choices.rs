@@ -50,10 +50,13 @@ impl<'p> Machine<'p> {
     }
 
     pub fn fork(&self, operands: [Shadow; 2]) -> Option<Fork> {
-        let (site, path) = (self.site()?, &self.run.path);
-        let decision = path.len().checked_sub(1).filter(|&last| path[last].site == site);
-        let after = decision.unwrap_or(path.len());
+        let (site, decision) = (self.site()?, self.decision_here());
+        let after = decision.unwrap_or(self.run.path.len());
         Some(Fork { site, operands, decision, after, crossing: self.current_crossing() })
+    }
+
+    fn decision_here(&self) -> Option<usize> {
+        (self.run.path.last()?.site == self.site()?).then(|| self.run.path.len() - 1)
     }
 
     /// A call inside a `try` chooses between the code after it and the handler.
@@ -67,7 +70,8 @@ impl<'p> Machine<'p> {
         if on.is_empty() {
             return;
         }
-        let clue = self.clue(ClueKind::Choice { on });
+        let decision = self.decision_here().filter(|_| region.is_some());
+        let clue = self.clue(ClueKind::Choice { on, decision });
         let Some(frame) = self.thread.frames.last_mut() else { return };
         let (position, stack_height) = (frame.position, frame.stack.len());
         frame.choices.open.retain(|open| open.position != position);

@@ -7,6 +7,7 @@ use rustc_hash::FxHashMap;
 use super::checks::alone;
 use super::invoke::Pending;
 use super::machine::Machine;
+use crate::call::Outcome;
 use crate::evidence::{Clue, ClueId, ClueKind, Failure};
 use crate::memory::{Concrete, Deps, FieldId, ObjectId, Shadow, Source};
 use crate::program::{Dispatch, Instruction, Method};
@@ -43,18 +44,28 @@ impl Machine<'_> {
     }
 
     /// The clue of an opaque call. The operands that it may change get it too.
-    pub fn clue_of_call(&mut self, call: &Pending) -> Deps {
+    pub fn clue_of_call(&mut self, call: &Pending, outcome: Outcome) -> Deps {
         if !self.is_gathering() || matches!(call.callee.dispatch, Dispatch::Dynamic(_)) {
             return Deps::NONE;
         }
         let (callee, is_static) = (call.callee.member.clone(), !call.callee.has_receiver());
-        let clue = self.clue(ClueKind::Call { callee, is_static, operands: call.operands.clone() });
-        let parameters = descriptor::split(&call.callee.member.descriptor).0;
+        let result = if let Outcome::Returned(value) = outcome { Some(value) } else { None };
+        let clue = self.clue(ClueKind::Call {
+            callee,
+            is_static,
+            operands: call.operands.clone(),
+            result,
+        });
+        let (parameters, result) = descriptor::split(&call.callee.member.descriptor);
         let declared = (!is_static).then_some("").into_iter().chain(parameters);
         for (operand, declared) in call.operands.iter().zip(declared) {
-            if let Some(id) =
-                operand.concrete.as_object().filter(|_| !READ_ONLY.contains(&declared))
-            {
+            // A call that answers a question is taken to change nothing but buffers.
+            let may_change = match declared {
+                _ if READ_ONLY.contains(&declared) => false,
+                "" => result == "V",
+                _ => declared.starts_with('[') || matches!(result, "V" | "I"),
+            };
+            if let Some(id) = operand.concrete.as_object().filter(|_| may_change) {
                 self.memory.add_taint(id, clue);
             }
         }

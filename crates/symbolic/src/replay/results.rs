@@ -119,7 +119,7 @@ impl<'p> Machine<'p> {
         for id in call.operands.iter().filter_map(|operand| operand.concrete.as_object()) {
             self.memory.add_taint(id, deps);
         }
-        let clue = self.clue_of_call(call);
+        let clue = self.clue_of_call(call, outcome);
         let deps = self.memory.deps.union(deps, clue);
         let Outcome::Returned(result) = outcome else { return Modelled { expr: None, deps } };
         if call.callee.is_constructor && self.memory.heap.value(result).is_none() {

@@ -35,6 +35,7 @@ pub fn jdks() -> &'static [Workers] {
 
 pub struct Traced {
     pub program: Program,
+    pub classes: Vec<ClassBytes>,
     pub results: Vec<TestResult>,
 }
 
@@ -86,7 +87,7 @@ impl Traced {
             reuse_jvm: true,
             ..TestRun::default()
         };
-        Self { program, results: run_tests(workers, run, sources) }
+        Self { program, classes, results: run_tests(workers, run, sources) }
     }
 
     /// Replays a test with `Literals.of` as its inputs.

@@ -4,5 +4,6 @@ mod faults;
 mod harness;
 mod inputs;
 mod intent;
+mod proofs;
 mod scenarios;
 mod subroutines;

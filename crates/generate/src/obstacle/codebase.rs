@@ -1,0 +1,163 @@
+//! What the class files say about places, parameters and fields. Code is read when first needed.
+
+use std::collections::{BTreeMap, BTreeSet};
+
+use mendel_bytecode::opcode::{PUTFIELD, PUTSTATIC};
+use mendel_bytecode::{ClassInfo, MemberRef, MethodInfo, Operand, descriptor};
+use mendel_java::api::Api;
+use mendel_java::sequence::{Kind, Operation};
+use mendel_java::value_ops::simple_name;
+use mendel_jvm::probed::ClassBytes;
+use mendel_symbolic::run::Site as Instruction;
+
+use super::model::{Link, Place};
+use super::routes::is_static;
+use crate::subject::{Site, Subject};
+
+pub(super) struct Codebase<'a> {
+    pub site: &'a Site<'a>,
+    pub subject: &'a Subject,
+    pub api: Api,
+    unread: BTreeMap<String, &'a ClassBytes>,
+}
+
+/// An instruction that writes a field.
+pub(super) struct Writer<'a> {
+    pub id: MemberRef,
+    pub method: &'a MethodInfo,
+    pub position: usize,
+}
+
+impl<'a> Codebase<'a> {
+    pub fn new(site: &'a Site<'a>, subject: &'a Subject) -> Self {
+        let unread = subject.code.iter().rev().map(|class| (class.name(), class)).collect();
+        Self { site, subject, api: subject.api.clone(), unread }
+    }
+
+    /// Reads the code of these classes, of their supertypes, and of all that share a file with them.
+    pub fn read<'n>(&mut self, classes: impl IntoIterator<Item = &'n str>) {
+        let named =
+            BTreeSet::from_iter(classes.into_iter().filter(|it| self.unread.contains_key(*it)));
+        let lineages = named.into_iter().flat_map(|it| self.api.lineage(it));
+        let files = BTreeSet::from_iter(lineages.map(|it| outermost(&it.name).to_owned()));
+        if !files.is_empty() {
+            let due = self.unread.extract_if(.., |name, _| files.contains(outermost(name)));
+            self.api.add(Vec::from_iter(due.filter_map(|it| ClassInfo::read(&it.1.bytes).ok())));
+        }
+    }
+
+    pub fn place(&self, class: &str, line: Option<u32>) -> Place {
+        Place { class: class.into(), file: self.site.side.main_file(class), line }
+    }
+
+    pub fn link(&self, at: &Instruction, what: impl Into<String>) -> Link {
+        Link { place: self.place(&at.method.owner, at.line), what: what.into() }
+    }
+
+    pub fn link_in(&self, method: &MemberRef, position: usize, what: impl Into<String>) -> Link {
+        Link { place: self.place(&method.owner, self.line(method, position)), what: what.into() }
+    }
+
+    pub fn line(&self, method: &MemberRef, position: usize) -> Option<u32> {
+        self.method(method)?.instructions.get(position)?.line
+    }
+
+    /// The declaration that a call of this member finds.
+    pub fn method(&self, id: &MemberRef) -> Option<&MethodInfo> {
+        let mut methods = self.api.ancestry(&id.owner).into_iter().flat_map(|it| &it.methods);
+        methods.find(|it| it.name == id.name && it.descriptor == id.descriptor)
+    }
+
+    /// The name and declared class of an operand, counted with the receiver.
+    pub fn parameter(&self, id: &MemberRef, index: usize) -> (String, String) {
+        let method = self.method(id);
+        let Some(index) = index.checked_sub(usize::from(!method.is_some_and(is_static))) else {
+            return ("this".into(), id.owner.clone());
+        };
+        let name = method.and_then(|it| it.declared.parameter_names.get(index).cloned());
+        let class = descriptor::parameters(&id.descriptor).into_iter().nth(index);
+        (name.unwrap_or_else(|| format!("arg{index}")), class.unwrap_or_default())
+    }
+
+    pub fn field_access(&self, field: &MemberRef) -> Option<u16> {
+        let fields = &self.api.any_class(&field.owner)?.fields;
+        fields.iter().find(|it| it.name == field.name).map(|it| it.access)
+    }
+
+    /// Among the classes that have been read.
+    pub fn writers(&self, field: &MemberRef) -> Vec<Writer<'_>> {
+        let mut writers = Vec::new();
+        for class in self.api.classes() {
+            for method in &class.methods {
+                for (position, instruction) in method.instructions.iter().enumerate() {
+                    if let (PUTFIELD | PUTSTATIC, Operand::Member(it)) =
+                        (instruction.opcode, &instruction.operand)
+                        && it.name == field.name
+                        && self.api.extends(&it.owner, &field.owner)
+                    {
+                        let (name, descriptor) = (method.name.clone(), method.descriptor.clone());
+                        let id = MemberRef { owner: class.name.clone(), name, descriptor };
+                        writers.push(Writer { id, method, position });
+                    }
+                }
+            }
+        }
+        writers
+    }
+
+    /// A call that the search can make, and that stores an argument in the field.
+    pub fn setter(&self, field: &MemberRef) -> Option<&Operation> {
+        let is_related = |it: &Operation| {
+            self.api.extends(&it.owner, &field.owner)
+                || outermost(&it.owner) == outermost(&field.owner)
+        };
+        let stores = |it: &Operation| match it.kind {
+            Kind::Write => it.name == field.name,
+            _ => (0..it.parameters.len())
+                .any(|index| self.api.fields_fed_by(it, index).contains(&field.name)),
+        };
+        let calls = self.subject.catalogue.calls.iter().map(|call| &*call.operation);
+        calls.filter(|it| is_related(it)).find(|it| stores(it))
+    }
+
+    /// Whether the search has any way to get an object of the class or of a subclass.
+    pub fn can_make(&self, class: &str) -> bool {
+        let catalogue = &self.subject.catalogue;
+        let is_made = |name: &str| self.api.extends(name, class);
+        catalogue.calls.iter().any(|call| is_made(catalogue[call.result].of.name()))
+            || catalogue
+                .types
+                .iter()
+                .any(|it| it.of.name() == class && it.shape != crate::catalogue::Shape::Object)
+    }
+}
+
+pub(super) fn outermost(class: &str) -> &str {
+    class.split('$').next().unwrap_or(class)
+}
+
+/// `Map.Entry`, or `Cart$1` for a class without a name.
+pub(super) fn class_label(class: &str) -> String {
+    let name = class.rsplit('.').next().unwrap_or(class);
+    let is_named = name.split('$').all(|part| !part.starts_with(|it: char| it.is_ascii_digit()));
+    if is_named { name.replace('$', ".") } else { name.into() }
+}
+
+/// `File.exists`, or `new FileReader`.
+pub(super) fn call_label(method: &MemberRef) -> String {
+    match &*method.name {
+        "<init>" => format!("new {}", class_label(&method.owner)),
+        "<clinit>" => format!("the initialiser of {}", class_label(&method.owner)),
+        name => format!("{}.{name}", class_label(&method.owner)),
+    }
+}
+
+/// `signOff(String)`.
+pub(super) fn signature(method: &MemberRef) -> String {
+    let parameters = descriptor::parameters(&method.descriptor);
+    let parameters = Vec::from_iter(parameters.iter().map(|it| simple_name(it))).join(", ");
+    match &*method.name {
+        "<init>" => format!("new {}({parameters})", class_label(&method.owner)),
+        name => format!("{name}({parameters})"),
+    }
+}
