@@ -211,8 +211,14 @@ impl Statics {
     }
 }
 
-/// A call of this level of the slice that hides what the test passed from the solver.
-pub(super) fn blame_computation(code: &Codebase, slice: &Slice, level: usize) -> Option<Finding> {
+/// A call of this level of the slice that the solver cannot see into. With `needs_input`, only one
+/// that is given something of the test's.
+pub(super) fn blame_computation(
+    code: &Codebase,
+    slice: &Slice,
+    level: usize,
+    needs_input: bool,
+) -> Option<Finding> {
     let is_steered = |deps: Deps| {
         let is_from_test = |id| matches!(slice.run.evidence[id].kind, ClueKind::Parameter { .. });
         deps.has_input() || slice.run.deps.clues([deps]).into_iter().any(is_from_test)
@@ -220,8 +226,8 @@ pub(super) fn blame_computation(code: &Codebase, slice: &Slice, level: usize) ->
     let rank = |callee: &MemberRef| (nature(callee), !is_of_jdk(&callee.owner));
     let calls = slice.level(level).filter_map(|(id, clue)| {
         let ClueKind::Call { callee, operands, .. } = &clue.kind else { return None };
-        let is_hiding =
-            nature(callee) >= Nature::Computation && operands.iter().any(|it| is_steered(it.deps));
+        let is_hiding = nature(callee) >= Nature::Computation
+            && (!needs_input || operands.iter().any(|it| is_steered(it.deps)));
         is_hiding.then(|| ((rank(callee), id), clue))
     });
     let ((_, id), clue) = calls.max_by_key(|it| it.0)?;

@@ -2,8 +2,7 @@
 
 use std::collections::{BTreeMap, BTreeSet};
 
-use mendel_bytecode::opcode::{PUTFIELD, PUTSTATIC};
-use mendel_bytecode::{ClassInfo, MemberRef, MethodInfo, Operand, descriptor};
+use mendel_bytecode::{ClassInfo, MemberRef, MethodInfo, descriptor};
 use mendel_java::api::Api;
 use mendel_java::sequence::{Kind, Operation};
 use mendel_java::value_ops::simple_name;
@@ -12,6 +11,7 @@ use mendel_symbolic::run::Site as Instruction;
 
 use super::model::{Link, Place};
 use super::routes::is_static;
+use crate::catalogue::Shape;
 use crate::subject::{Site, Subject};
 
 pub(super) struct Codebase<'a> {
@@ -19,13 +19,6 @@ pub(super) struct Codebase<'a> {
     pub subject: &'a Subject,
     pub api: Api,
     unread: BTreeMap<String, &'a ClassBytes>,
-}
-
-/// An instruction that writes a field.
-pub(super) struct Writer<'a> {
-    pub id: MemberRef,
-    pub method: &'a MethodInfo,
-    pub position: usize,
 }
 
 impl<'a> Codebase<'a> {
@@ -84,27 +77,6 @@ impl<'a> Codebase<'a> {
         fields.iter().find(|it| it.name == field.name).map(|it| it.access)
     }
 
-    /// Among the classes that have been read.
-    pub fn writers(&self, field: &MemberRef) -> Vec<Writer<'_>> {
-        let mut writers = Vec::new();
-        for class in self.api.classes() {
-            for method in &class.methods {
-                for (position, instruction) in method.instructions.iter().enumerate() {
-                    if let (PUTFIELD | PUTSTATIC, Operand::Member(it)) =
-                        (instruction.opcode, &instruction.operand)
-                        && it.name == field.name
-                        && self.api.extends(&it.owner, &field.owner)
-                    {
-                        let (name, descriptor) = (method.name.clone(), method.descriptor.clone());
-                        let id = MemberRef { owner: class.name.clone(), name, descriptor };
-                        writers.push(Writer { id, method, position });
-                    }
-                }
-            }
-        }
-        writers
-    }
-
     /// A call that the search can make, and that stores an argument in the field.
     pub fn setter(&self, field: &MemberRef) -> Option<&Operation> {
         let is_related = |it: &Operation| {
@@ -125,15 +97,14 @@ impl<'a> Codebase<'a> {
         let catalogue = &self.subject.catalogue;
         let is_made = |name: &str| self.api.extends(name, class);
         catalogue.calls.iter().any(|call| is_made(catalogue[call.result].of.name()))
-            || catalogue
-                .types
-                .iter()
-                .any(|it| it.of.name() == class && it.shape != crate::catalogue::Shape::Object)
+            || catalogue.types.iter().any(|it| it.of.name() == class && it.shape != Shape::Object)
     }
 }
 
 pub(super) fn outermost(class: &str) -> &str {
-    class.split('$').next().unwrap_or(class)
+    // A class's own name may begin with the sign that sets off those inside it.
+    let start = class.rfind('.').map_or(0, |dot| dot + 1) + 1;
+    class.get(start..).and_then(|rest| rest.find('$')).map_or(class, |end| &class[..start + end])
 }
 
 /// `Map.Entry`, or `Cart$1` for a class without a name.
@@ -158,6 +129,7 @@ pub(super) fn signature(method: &MemberRef) -> String {
     let parameters = Vec::from_iter(parameters.iter().map(|it| simple_name(it))).join(", ");
     match &*method.name {
         "<init>" => format!("new {}({parameters})", class_label(&method.owner)),
+        "<clinit>" => call_label(method),
         name => format!("{name}({parameters})"),
     }
 }

@@ -53,11 +53,17 @@ pub(super) fn obstacles<'f>(
         } else {
             finding.subject.clone()
         };
-        let can_join = finding.kind <= ObstacleKind::LoopBound;
+        let line = branches[0].line;
+        let can_join = |it: &Obstacle| match it.kind {
+            ObstacleKind::Infeasible => false,
+            ObstacleKind::Solver | ObstacleKind::Unknown => it.branches[0].line == line,
+            _ => true,
+        };
         let is_same = |it: &&mut Obstacle| {
             (it.kind, &it.subject, &it.message) == (finding.kind, &subject, &finding.message)
+                && can_join(it)
         };
-        match obstacles.iter_mut().find(is_same).filter(|_| can_join) {
+        match obstacles.iter_mut().find(is_same) {
             Some(same) => same.branches.extend(branches),
             None => obstacles.push(Obstacle {
                 kind: finding.kind,

@@ -2,6 +2,7 @@
 //! the way to each one ends; a test that gets that far is traced, and `verdict` reads its run.
 
 mod advice;
+mod arguments;
 mod calls;
 mod codebase;
 mod constraints;
@@ -17,6 +18,7 @@ mod stops;
 mod unreached;
 mod verdict;
 mod witnesses;
+mod writers;
 
 pub(crate) use explainer::Explainer;
 pub use model::{

@@ -10,11 +10,11 @@ use mendel_symbolic::Program;
 use mendel_symbolic::proof::prove_unreachable;
 use mendel_symbolic::solve::Solver;
 
+use super::arguments::lack_of;
 use super::calls::{Nature, nature};
 use super::codebase::{Codebase, call_label, class_label, signature};
 use super::finding::{Finding, Remedy};
 use super::model::ObstacleKind;
-use super::objects::lack_of;
 use super::routes::{Body, Reach, Routes, is_static};
 use crate::result::method_id;
 
@@ -83,6 +83,21 @@ pub(super) fn handler(code: &Codebase, body: &Body, catch: usize) -> Finding {
         .max_by_key(|it| nature(it.1));
     let caught_here = code.link_in(&body.id, entry.target, "so this handler never runs");
     let seed = Remedy::Seed(format!("values for which {label} is thrown"));
+    let is_left_open = |callee: &MemberRef| {
+        code.method(callee).is_some_and(|it| it.access & access::ABSTRACT != 0)
+    };
+    let open = tried(body, catch).find(|it| is_left_open(it.1) && declares(it.1));
+    if let Some((position, MemberRef { owner, name, .. })) = open {
+        let needed =
+            format!("an instance of `{}` whose `{name}` throws {label}", class_label(owner));
+        return Finding::new(
+            ObstacleKind::ObjectCreation,
+            owner,
+            format!("{needed} is needed, and the search has none"),
+        )
+        .through([code.link_in(&body.id, position, "this call always returns"), caught_here])
+        .with(Remedy::Seed(needed.replace('`', "")));
+    }
     let Some((position, callee)) = external else {
         return Finding::unknown(format!("no test makes this `try` throw {label}"))
             .through([caught_here])

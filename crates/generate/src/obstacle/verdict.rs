@@ -5,6 +5,7 @@ use mendel_symbolic::expr::Assignment;
 use mendel_symbolic::run::Run;
 use mendel_symbolic::solve::{Answer, Solver};
 
+use super::arguments;
 use super::calls::{self, Nature, Statics};
 use super::codebase::Codebase;
 use super::constraints::{self, Negation, Shortfall};
@@ -68,9 +69,11 @@ impl Judge<'_> {
         let (code, routes, reach) = (self.code, self.routes, self.reach);
         let objects = Objects { code, routes, reach, slice, fork };
         for level in 0..slice.levels.len() {
-            let found = calls::blame_computation(code, slice, level);
-            let found = found.or_else(|| objects.blame_argument().filter(|_| level == 0));
+            let found = calls::blame_computation(code, slice, level, true);
+            let found = found
+                .or_else(|| arguments::blame_identity(code, slice, fork).filter(|_| level == 0));
             let found = found.or_else(|| objects.blame_state(level));
+            let found = found.or_else(|| arguments::blame_content(code, slice, fork, level));
             let is_given =
                 slice.level(level).any(|it| matches!(it.1.kind, ClueKind::Parameter { .. }));
             if found.is_some() || is_given {
@@ -80,7 +83,8 @@ impl Judge<'_> {
                 return Some(found);
             }
         }
-        self.statics.blame_environment(code, slice, Nature::Setting)
+        let setting = self.statics.blame_environment(code, slice, Nature::Setting);
+        setting.or_else(|| calls::blame_computation(code, slice, 0, false))
     }
 
     /// A branch that chose the value, and that no test has turned either.
@@ -127,10 +131,11 @@ impl Judge<'_> {
         let Some(negation) = negation.filter(|it| Some(it.decision) == fork.decision) else {
             let is_given = slice.clues().any(|it| matches!(it.1.kind, ClueKind::Parameter { .. }));
             return match is_given {
-                true => Finding::unknown("the search found no values that lead the other way"),
-                false => {
-                    Finding::unknown("nothing that the closest test passes reaches this decision")
-                }
+                true => Finding::unknown("the search found no values that lead the other way")
+                    .with(Remedy::Seed("values that lead the other way".into())),
+                false => Finding::unknown(
+                    "no value that the closest test passes flows into this decision",
+                ),
             };
         };
         let constraint = constraints::spell(self.code, run, negation.wanted);

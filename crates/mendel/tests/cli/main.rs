@@ -3,6 +3,7 @@
 
 mod assist;
 mod doctor;
+mod explain;
 mod generate;
 mod readme;
 mod refusals;

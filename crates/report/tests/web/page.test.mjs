@@ -162,3 +162,19 @@ pageTest("an empty review, or an address that names nothing, shows the overview"
   await shows(page, "Overview");
   assert.match(await page.locator("main").textContent(), /No test ran/);
 });
+
+for (const colorScheme of ["light", "dark"]) {
+  const use = async (page) => {
+    assert.deepEqual(await texts(page, ".line.none code"), ["            return days > 3 ? 1 : 2;"]);
+    await page.locator(".line.none a").click();
+    assert.match(await page.locator(".line.some + article:target h3").textContent(), /File.exists decides/);
+    await page.locator("summary").click();
+    assert.equal(await page.locator("article pre").innerText(), "[[help]]\nfile-factory = true");
+    await page.evaluate(axe.source);
+    const violations = "axe.run({preload: false}).then((all) => all.violations.map((it) => [it.id, it.nodes[0].html]))";
+    assert.deepEqual(await page.evaluate(violations), []);
+  };
+  pageTest(`an unrun line leads to its obstacle and help, in ${colorScheme} colours`, "obstacles", use, {
+    colorScheme,
+  });
+}

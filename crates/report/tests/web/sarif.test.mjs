@@ -15,7 +15,7 @@ const validate = new Ajv({ schemaId: "auto", format: "full" })
 
 const read = (name) => JSON.parse(readFileSync(join(process.env.REVIEWS, `${name}.sarif`), "utf8"));
 
-for (const name of ["ordinary", "awkward", "huge", "empty"]) {
+for (const name of ["ordinary", "awkward", "huge", "empty", "obstacles"]) {
   test(`the ${name} log follows the schema`, () => {
     assert.ok(validate(read(name)), JSON.stringify(validate.errors));
   });

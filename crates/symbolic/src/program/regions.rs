@@ -13,6 +13,8 @@ pub(crate) struct Region {
     /// Where the branch's ways meet again, leaving out those that throw. That may be past the end.
     pub join: usize,
     pub locals: BTreeSet<u16>,
+    /// The locals that it reads, whose objects it may therefore change.
+    pub read: BTreeSet<u16>,
     pub statics: Vec<MemberRef>,
     /// If the branch is a loop's condition, the position at which the loop goes on.
     pub next_turn: Option<usize>,
@@ -73,8 +75,10 @@ pub(super) fn regions(code: &[Instruction]) -> FxHashMap<usize, Region> {
         let mut region = Region { join, ..Region::default() };
         for &at in &inside {
             region.locals.extend(code[at].written_local());
-            if let Instruction::PutStatic(field) = &code[at] {
-                region.statics.push((**field).clone());
+            match &code[at] {
+                Instruction::PutStatic(field) => region.statics.push((**field).clone()),
+                Instruction::Load(slot) => drop(region.read.insert(*slot)),
+                _ => {}
             }
         }
         let turning = Vec::from_iter(ways.iter().filter(|way| way.1.contains(&branch)));

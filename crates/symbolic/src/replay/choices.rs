@@ -95,8 +95,12 @@ impl<'p> Machine<'p> {
         let ends_here = |open: &mut Open| open.region.is_some_and(|it| it.join == position);
         for open in frame.choices.open.extract_if(.., ends_here) {
             let Some(region) = open.region else { continue };
-            let is_written = |slot: usize| region.locals.contains(&(slot as u16));
-            let locals = frame.locals.iter_mut().enumerate().filter(|it| is_written(it.0));
+            let heap = &self.memory.heap;
+            let is_modelled =
+                |it: &Shadow| it.concrete.as_object().is_some_and(|id| heap.state(id).is_some());
+            let locals = (0..).zip(&mut frame.locals).filter(|(slot, value)| {
+                region.locals.contains(slot) || region.read.contains(slot) && is_modelled(value)
+            });
             let pushed = frame.stack.iter_mut().skip(open.stack_height);
             for value in locals.map(|it| it.1).chain(pushed) {
                 value.deps = self.memory.deps.union(value.deps, open.clue);

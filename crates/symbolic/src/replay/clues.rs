@@ -82,6 +82,20 @@ impl Machine<'_> {
         self.memory.deps.without_flags(deps)
     }
 
+    /// What an object of the test's own class answers owes something to that object.
+    pub fn clues_of_stub(&mut self, call: &Pending) -> Deps {
+        let receiver =
+            call.operands.first().filter(|_| self.is_gathering() && call.callee.has_receiver());
+        let class =
+            receiver.and_then(|it| Some(self.memory.heap.class_name(it.concrete.as_object()?)));
+        match receiver
+            .filter(|_| class.and_then(|it| self.program.origin(it)) == Some(Origin::Test))
+        {
+            Some(receiver) => self.memory.deps.without_flags(receiver.deps),
+            None => Deps::NONE,
+        }
+    }
+
     pub fn read_from_state(
         &mut self,
         (member, field): (&MemberRef, FieldId),

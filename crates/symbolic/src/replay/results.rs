@@ -16,7 +16,9 @@ impl<'p> Machine<'p> {
     /// Returns the shadow of the result or exception.
     pub fn end_call(&mut self, call: Pending<'p>, outcome: Outcome) -> Option<Shadow> {
         let known = self.result_of_body(&call, outcome).or_else(|| self.follow(&call, outcome));
-        let known = known.unwrap_or_else(|| self.opaque(&call, outcome));
+        let mut known = known.unwrap_or_else(|| self.opaque(&call, outcome));
+        let clues = self.clues_of_stub(&call);
+        known.deps = self.memory.deps.union(known.deps, clues);
         self.note_read(known.deps);
         let (value, threw) = match outcome {
             Outcome::Returned(value) => (Some(self.checked(known, value, &call)), false),

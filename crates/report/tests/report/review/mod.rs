@@ -1,6 +1,6 @@
 //! The reports of a review.
 
-mod fixture;
+pub mod fixture;
 mod markdown;
 mod renderings;
 mod web;

@@ -4,10 +4,12 @@ use std::fs;
 use std::path::Path;
 use std::process::Command;
 
+use mendel_report::Explanations;
 use mendel_report::review::{html, sarif};
 use mendel_review::result::Review;
 
 use super::fixture::{AWKWARD, huge, made_of, ordinary, report};
+use crate::explanation::{rates, render};
 
 #[test]
 #[ignore = "needs Chromium, and `npm ci` in tests/web; .ci/run runs it"]
@@ -23,6 +25,10 @@ fn the_page_works_in_chromium_and_the_sarif_follows_its_schema() {
     for (name, review) in &reviews {
         fs::write(folder.join(format!("{name}.html")), html(&report(review))).unwrap();
         fs::write(folder.join(format!("{name}.sarif")), sarif(&report(review))).unwrap();
+    }
+    let both = |it: &Explanations| [("html", it.html()), ("sarif", it.sarif())];
+    for (extension, text) in render(rates(AWKWARD), both) {
+        fs::write(folder.join("obstacles").with_extension(extension), text).unwrap();
     }
     let status = Command::new("node")
         .args(["--test", "page.test.mjs", "sarif.test.mjs"])
