@@ -37,12 +37,7 @@ pub struct Clue {
 #[derive(Clone, Debug)]
 pub enum ClueKind {
     /// A call without probes or a model gave the value, or may have put it into an operand.
-    Call {
-        callee: Arc<MemberRef>,
-        is_static: bool,
-        operands: Vec<Shadow>,
-        result: Option<Concrete>,
-    },
+    Call { callee: Arc<MemberRef>, is_static: bool, given: Deps, result: Option<Concrete> },
     /// A field that was not written since the test's current call began. A static has no holder.
     Field { field: MemberRef, holder: Option<Shadow>, value: Shadow },
     /// What test code passed to the site's method, counted with the receiver.

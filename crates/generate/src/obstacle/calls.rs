@@ -34,7 +34,8 @@ const PLUMBING: &str = "java.lang.StringBu java.lang.AbstractStringBuilder java.
     java.io. java.nio.Buffer java.nio.ByteBuffer java.nio.CharBuffer java.nio.file.Path [";
 /// The rest of `java.util` holds values.
 const COMPUTING_UTILITIES: &str = "regex. zip. jar. logging. Calendar GregorianCalendar Date TimeZone \
-    SimpleTimeZone Locale Currency UUID Scanner StringTokenizer ResourceBundle Base64$Decoder";
+    SimpleTimeZone Locale Currency UUID Scanner StringTokenizer ResourceBundle Base64$Decoder \
+    Random SplittableRandom random. concurrent.ThreadLocalRandom";
 const CONVERSIONS: &str = "getBytes toCharArray getChars valueOf toString format formatted join \
     intern arraycopy getClass clone <init> subSequence copyValueOf chars";
 
@@ -225,9 +226,9 @@ pub(super) fn blame_computation(
     };
     let rank = |callee: &MemberRef| (nature(callee), !is_of_jdk(&callee.owner));
     let calls = slice.level(level).filter_map(|(id, clue)| {
-        let ClueKind::Call { callee, operands, .. } = &clue.kind else { return None };
-        let is_hiding = nature(callee) >= Nature::Computation
-            && (!needs_input || operands.iter().any(|it| is_steered(it.deps)));
+        let ClueKind::Call { callee, given, .. } = &clue.kind else { return None };
+        let is_hiding =
+            nature(callee) >= Nature::Computation && (!needs_input || is_steered(*given));
         is_hiding.then(|| ((rank(callee), id), clue))
     });
     let ((_, id), clue) = calls.max_by_key(|it| it.0)?;

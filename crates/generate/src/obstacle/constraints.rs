@@ -65,7 +65,7 @@ fn ask(run: &Run, count: usize, wanted: Expr, left: Option<&Loop>, solver: &mut 
         )
     };
     match query(&loops.split_off(loops.len() - usize::from(left.is_some()))) {
-        Answer::Unsatisfiable if !loops.is_empty() => {
+        answer if answer.solutions().is_empty() && !loops.is_empty() => {
             query(&[loops, Vec::from_iter(left)].concat())
         }
         answer => answer,

@@ -44,18 +44,13 @@ impl Machine<'_> {
     }
 
     /// The clue of an opaque call. The operands that it may change get it too.
-    pub fn clue_of_call(&mut self, call: &Pending, outcome: Outcome) -> Deps {
+    pub fn clue_of_call(&mut self, call: &Pending, given: Deps, outcome: Outcome) -> Deps {
         if !self.is_gathering() || matches!(call.callee.dispatch, Dispatch::Dynamic(_)) {
             return Deps::NONE;
         }
         let (callee, is_static) = (call.callee.member.clone(), !call.callee.has_receiver());
         let result = if let Outcome::Returned(value) = outcome { Some(value) } else { None };
-        let clue = self.clue(ClueKind::Call {
-            callee,
-            is_static,
-            operands: call.operands.clone(),
-            result,
-        });
+        let clue = self.clue(ClueKind::Call { callee, is_static, given, result });
         let (parameters, result) = descriptor::split(&call.callee.member.descriptor);
         let declared = (!is_static).then_some("").into_iter().chain(parameters);
         for (operand, declared) in call.operands.iter().zip(declared) {

@@ -121,12 +121,13 @@ impl<'p> Machine<'p> {
         for id in call.operands.iter().filter_map(|operand| operand.concrete.as_object()) {
             self.memory.add_taint(id, deps);
         }
-        let clue = self.clue_of_call(call, outcome);
+        let clue = self.clue_of_call(call, deps, outcome);
         let deps = self.memory.deps.union(deps, clue);
         let Outcome::Returned(result) = outcome else { return Modelled { expr: None, deps } };
         if call.callee.is_constructor && self.memory.heap.value(result).is_none() {
             self.note_read(deps);
-            return Modelled { expr: None, deps: Deps::NONE };
+            let clues = if clue.is_empty() { clue } else { self.memory.deps.without_flags(deps) };
+            return Modelled { expr: None, deps: clues };
         }
         Modelled { expr: self.tag(call, result, deps), deps }
     }
