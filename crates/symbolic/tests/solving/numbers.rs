@@ -21,6 +21,13 @@ fn integer_arithmetic_is_inverted() {
 }
 
 #[test]
+fn coupled_linear_equations_are_solved_together() {
+    let equations =
+        "a b + c + 9001 == a 5 * b 3 * - c 2 * - 7336 == a 2 * b 9 * + c 7 * - 27685 ==";
+    check(&[["a=1 b=2 c=3", equations, "a=4100 b=3362 c=1539"]]);
+}
+
+#[test]
 fn an_input_may_occur_several_times() {
     check(&[
         ["x=5", "x x 3 * + 48 ==", "x=12"],

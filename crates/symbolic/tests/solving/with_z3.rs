@@ -20,8 +20,9 @@ fn by_z3(inputs: &str, constraints: &str) -> String {
 
 #[test]
 fn z3_solves_systems_of_equations() {
-    let system = "x y + z + 600 ==  x 2 * y - z 3 * + 900 ==  x y 5 * + z - 800 ==";
-    assert_eq!(by_z3("x=0 y=0 z=0", system), "x=100 y=200 z=300");
+    let system = "x y + z + 600 ==  x 2 * y - z 3 * + 900 ==";
+    let bounds = "x y 5 * + z - 800 <=  800 x y 5 * + z - <=";
+    assert_eq!(by_z3("x=0 y=0 z=0", &format!("{system} {bounds}")), "x=100 y=200 z=300");
     let system = "x y + z + 6.5 ==  x 2.0 * y - z + 3.0 ==  x y 4.0 * + z - 9.0 ==";
     assert_eq!(by_z3("x=0.0 y=0.0 z=0.0", system), "x=1.5 y=2.5 z=2.5");
 }

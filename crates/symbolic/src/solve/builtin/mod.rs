@@ -6,6 +6,7 @@ mod axis;
 mod climb;
 mod cuts;
 mod distance;
+mod linear;
 mod polish;
 mod roots;
 mod scan;

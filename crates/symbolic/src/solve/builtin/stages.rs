@@ -1,7 +1,7 @@
 //! The built-in methods in the order of their cost.
 
 use super::scan::{self, Exhausted};
-use super::{climb, polish, search};
+use super::{climb, linear, polish, search};
 use crate::expr::{Assignment, InputId};
 use crate::solve::problem::Problem;
 
@@ -19,7 +19,9 @@ pub fn solve(problem: &Problem, most: usize) -> Option<Vec<Assignment>> {
         found = one_by_one(problem, few, most, |input| scan::nearby(problem, input));
     }
     if found.is_empty() && problem.free.len() > 1 {
-        found.extend(search::repair(problem, &problem.free, &unchanged));
+        found.extend(
+            search::repair(problem, &problem.free, &unchanged).or_else(|| linear::solve(problem)),
+        );
     }
     if found.is_empty() {
         match scan::everything(problem) {
