@@ -1,12 +1,11 @@
 //! Finds the cause of each dead end of a search, and tries what the solver finds on the way.
 
-use std::collections::{BTreeMap, BTreeSet};
+use std::collections::BTreeMap;
 
 use mendel_jvm::invoke::Wanted;
 use mendel_project::Cancel;
 use mendel_symbolic::Program;
-use mendel_symbolic::evidence::ClueKind;
-use mendel_symbolic::run::{Origin, Run};
+use mendel_symbolic::run::Origin;
 use mendel_symbolic::solve::Solver;
 
 use super::calls::Statics;
@@ -15,33 +14,33 @@ use super::finding::Finding;
 use super::gathering::{self, Met};
 use super::model::{Explanation, Obstacle};
 use super::routes::{DeadEnd, Reach, Routes};
-use super::verdict::Judge;
 use super::witnesses::{self, Traced, Witness};
 use super::{listing, unreached};
 use crate::error::Result;
-use crate::lab::{Ending, Orders, Tracer, Trial, with_values};
+use crate::lab::{Orders, Tracer, Trial};
 use crate::search::Archive;
 use crate::sequence::Sequence;
-use crate::subject::{Site, Subject, load};
+use crate::subject::{Site, Subject};
 
 /// What a test may spend if a loop's summary says that it is worth it: some tenths of a second.
 const LONG_FUEL: u32 = 12_000_000;
 const MOST_ROUNDS: usize = 3;
+const PROOFS_PER_TRACE: usize = 4;
 
 /// Keep one for all questions about a class: it has a JVM of its own, and remembers its findings.
 pub(crate) struct Explainer<'a> {
-    code: Codebase<'a>,
-    routes: Routes<'a>,
+    pub(super) code: Codebase<'a>,
+    pub(super) routes: Routes<'a>,
     program: Program,
     tracer: Tracer<'a>,
-    solver: Solver,
-    statics: Statics,
+    pub(super) solver: Solver,
+    pub(super) statics: Statics,
     findings: BTreeMap<DeadEnd, (Vec<Witness>, Finding)>,
     /// Whether each goal that was asked about is proved to be dead.
     proofs: BTreeMap<usize, Option<Finding>>,
-    met: Met,
+    pub(super) met: Met,
     /// Sequences with the solver's values, which have not run yet.
-    solved: Vec<Sequence>,
+    pub(super) solved: Vec<Sequence>,
     /// How many dead ends are traced, the widest first.
     pub most_traced: usize,
 }
@@ -147,6 +146,16 @@ impl<'a> Explainer<'a> {
         let mut ends = BTreeMap::<DeadEnd, Vec<usize>>::new();
         for &goal in open {
             let end = self.routes.dead_end(goal, reach).unwrap_or(DeadEnd::Unwritten(goal));
+            let end = match end {
+                // Only its own proof makes a branch infeasible.
+                DeadEnd::Decision(gate)
+                    if !open.contains(&gate)
+                        || self.proof(gate).is_some() && self.proof(goal).is_none() =>
+                {
+                    DeadEnd::Beyond(gate)
+                }
+                other => other,
+            };
             ends.entry(end).or_default().push(goal);
         }
         let mut widest = Vec::from_iter(ends.keys().copied());
@@ -158,7 +167,9 @@ impl<'a> Explainer<'a> {
                 .findings
                 .get(&end)
                 .is_some_and(|it| it.0 == witnesses && !witnesses.is_empty());
-            if let Some(proof) = self.proof(end) {
+            if let DeadEnd::Decision(goal) = end
+                && let Some(proof) = self.proof(goal)
+            {
                 self.findings.insert(end, (Vec::new(), proof));
                 continue;
             }
@@ -178,96 +189,11 @@ impl<'a> Explainer<'a> {
         Ok(ends)
     }
 
-    fn proof(&mut self, end: DeadEnd) -> Option<Finding> {
-        let DeadEnd::Decision(goal) = end else { return None };
+    fn proof(&mut self, goal: usize) -> Option<Finding> {
+        if self.proofs.len() / PROOFS_PER_TRACE >= self.most_traced {
+            return self.proofs.get(&goal).cloned().flatten();
+        }
         let prove = || unreached::infeasible(&self.code, &self.program, goal, &mut self.solver);
         self.proofs.entry(goal).or_insert_with(prove).clone()
     }
-
-    /// `None` if the run does not get to the dead end.
-    fn read(
-        &mut self,
-        end: DeadEnd,
-        witness: &Witness,
-        mut run: Run,
-        reach: Reach,
-    ) -> Option<Finding> {
-        self.code.read(run.evidence.clues.iter().filter_map(|clue| match &clue.kind {
-            ClueKind::Field { field, .. } => Some(&*field.owner),
-            ClueKind::Parameter { .. } => Some(&*clue.site.method.owner),
-            _ => None,
-        }));
-        self.met.note(&self.code, &run);
-        let (subject, mut judge) = (
-            self.code.subject,
-            judge(&self.code, &self.routes, reach, &self.statics, &mut self.solver),
-        );
-        judge.can_try = matches!(witness, Witness::Sequence(_));
-        let finding = match (end, witnesses::ending(end, reach)) {
-            (_, Some(ending)) => {
-                // The same values get more fuel.
-                judge.solutions.extend((*ending == Ending::Exhausted).then(Default::default));
-                judge.stop(Some(&run), ending)
-            }
-            (DeadEnd::Decision(goal), _) => {
-                let (method, edge) = (&subject.goals[goal].method, subject.goals[goal].edge?);
-                let mut forks = run.evidence.forks.iter();
-                let (_, forks) = forks
-                    .find(|it| it.0.position as usize == edge.from && *it.0.method == *method)?;
-                let fork = forks.last()?.clone();
-                judge.fork(&mut run, &fork, Some(edge.to))
-            }
-            (DeadEnd::Stopped(goal), _) => {
-                judge.exception(&mut run, &subject.goals[goal].method)?
-            }
-            (DeadEnd::Cut { method, .. }, _) => {
-                judge.exception(&mut run, &self.routes.bodies[method].id)?
-            }
-            _ => return None,
-        };
-        let Witness::Sequence(sequence) = witness else { return Some(finding) };
-        self.solved.extend(
-            judge.solutions.iter().map(|it| with_values(&subject.catalogue, sequence, &run, it)),
-        );
-        Some(Finding { closest: Some(sequence.clone()), ..finding })
-    }
-
-    fn without_run(&mut self, end: DeadEnd, reach: Reach) -> Result<Finding> {
-        if let Some(ending) = witnesses::ending(end, reach) {
-            return Ok(judge(&self.code, &self.routes, reach, &self.statics, &mut self.solver)
-                .stop(None, ending));
-        }
-        Ok(match end {
-            DeadEnd::Handler { method, catch } => {
-                let body = &self.routes.bodies[method];
-                let owners = unreached::tried(body, catch).map(|it| it.1.owner.clone());
-                let classes = owners
-                    .chain(body.info.catches[catch].class.clone())
-                    .filter(|it| !it.starts_with('['));
-                load(self.code.site, &mut self.code.api, classes.collect(), &mut BTreeSet::new())?;
-                unreached::handler(&self.code, body, catch)
-            }
-            DeadEnd::Uncalled(method) => {
-                unreached::uncalled(&self.code, &self.routes, &self.routes.bodies[method], reach)
-            }
-            DeadEnd::Unwritten(_) => {
-                Finding::unknown("the search reached this, but no test of it passes every time")
-            }
-            DeadEnd::Stopped(_) => Finding::unknown("every test that gets here then crashes"),
-            DeadEnd::Cut { .. } => {
-                Finding::unknown("tests get here, but the call does not lead into the method")
-            }
-            DeadEnd::Decision(_) => Finding::unknown("no run that gets here was traced"),
-        })
-    }
-}
-
-fn judge<'j>(
-    code: &'j Codebase<'j>,
-    routes: &'j Routes<'j>,
-    reach: Reach<'j>,
-    statics: &'j Statics,
-    solver: &'j mut Solver,
-) -> Judge<'j> {
-    Judge { code, routes, reach, statics, solver, solutions: Vec::new(), can_try: false }
 }

@@ -83,7 +83,7 @@ pub(super) fn obstacles<'f>(
 /// Handlers and methods have theirs already.
 fn last_link(code: &Codebase, routes: &Routes, end: DeadEnd) -> Option<Link> {
     let (goal, what) = match end {
-        DeadEnd::Decision(goal) => {
+        DeadEnd::Decision(goal) | DeadEnd::Beyond(goal) => {
             let it = &code.subject.goals[goal];
             let next = it.edge.and_then(|edge| code.line(&it.method, edge.to));
             match next.filter(|&next| Some(next) != it.line) {

@@ -29,6 +29,8 @@ pub(super) enum DeadEnd {
     Uncalled(usize),
     /// The search reached this goal, but no steady test came of it.
     Unwritten(usize),
+    /// A way leads through this goal, which is dead or set apart. There may be others.
+    Beyond(usize),
 }
 
 pub(super) struct Body {

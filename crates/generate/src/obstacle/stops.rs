@@ -5,11 +5,12 @@ use mendel_java::value_ops::simple_name;
 use mendel_symbolic::evidence::Failure;
 use mendel_symbolic::run::Run;
 
-use super::calls::{Call, Nature, nature};
+use super::calls::Call;
 use super::codebase::call_label;
 use super::constraints::bound_of;
 use super::finding::{Finding, Remedy};
 use super::model::ObstacleKind;
+use super::natures::{Nature, nature};
 use super::verdict::Judge;
 use crate::lab::Ending;
 

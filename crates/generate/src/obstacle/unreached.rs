@@ -11,10 +11,10 @@ use mendel_symbolic::proof::prove_unreachable;
 use mendel_symbolic::solve::Solver;
 
 use super::arguments::lack_of;
-use super::calls::{Nature, nature};
 use super::codebase::{Codebase, call_label, class_label, signature};
 use super::finding::{Finding, Remedy};
 use super::model::ObstacleKind;
+use super::natures::{Nature, nature};
 use super::routes::{Body, Reach, Routes, is_static};
 use crate::result::method_id;
 

@@ -6,11 +6,12 @@ use mendel_symbolic::run::Run;
 use mendel_symbolic::solve::{Answer, Solver};
 
 use super::arguments;
-use super::calls::{self, Nature, Statics};
+use super::calls::{self, Statics};
 use super::codebase::Codebase;
 use super::constraints::{self, Negation, Shortfall};
 use super::finding::{Finding, Remedy};
 use super::model::ObstacleKind;
+use super::natures::Nature;
 use super::objects::Objects;
 use super::routes::{DeadEnd, Reach, Routes};
 use super::slice::Slice;

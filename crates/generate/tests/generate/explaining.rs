@@ -84,7 +84,7 @@ fn only_what_a_branch_depends_on_is_blamed_and_pasted_help_takes_effect() {
     sample.configure(&(help(&first, "weigh") + &help(&first, "readAllLines")));
     let second = sample.generate("Customs");
     assert_eq!(second.help.problems, [""; 0]);
-    assert_eq!((second.help.infeasible.len(), second.help.stubbed.len()), (1, 2));
+    assert_eq!((second.help.infeasible.len(), second.help.stubbed.len()), (1, 5));
     for gone in ["Waiver", "getenv", "weigh"] {
         assert!(second.explanation.obstacles.iter().all(|it| !it.subject.contains(gone)), "{gone}");
     }
