@@ -218,6 +218,9 @@ pub struct Common {
     /// An argument for the JVMs that run tests (repeatable)
     #[arg(long, value_name = "ARG", allow_hyphen_values = true, help_heading = GENERAL)]
     pub jvm_arg: Vec<String>,
+    /// An argument for Maven or Gradle, such as -Pslow (repeatable)
+    #[arg(long, value_name = "ARG", allow_hyphen_values = true, help_heading = GENERAL)]
+    pub build_arg: Vec<String>,
     /// The Z3 solver's program [default: the one in the cache, or on the PATH]
     #[arg(long, value_name = "FILE", help_heading = GENERAL)]
     pub z3: Option<PathBuf>,
@@ -268,6 +271,7 @@ impl Common {
             quiet: self.quiet || (before.quiet && !self.verbose),
             verbose: self.verbose || (before.verbose && !self.quiet),
             jvm_arg: [before.jvm_arg, self.jvm_arg].concat(),
+            build_arg: [before.build_arg, self.build_arg].concat(),
             z3: self.z3.or(before.z3),
             classpath: [before.classpath, self.classpath].concat(),
             main_src: [before.main_src, self.main_src].concat(),

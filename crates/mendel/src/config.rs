@@ -47,6 +47,8 @@ pub struct Config {
     #[serde(deserialize_with = "strings")]
     pub jvm_arg: Vec<String>,
     #[serde(deserialize_with = "strings")]
+    pub build_arg: Vec<String>,
+    #[serde(deserialize_with = "strings")]
     pub classpath: Vec<String>,
     #[serde(deserialize_with = "strings")]
     pub main_src: Vec<String>,

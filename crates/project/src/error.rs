@@ -4,7 +4,7 @@
 use std::io;
 use std::path::{Path, PathBuf};
 
-pub type Result<T> = std::result::Result<T, ProjectError>;
+pub type Result<T, E = ProjectError> = std::result::Result<T, E>;
 
 #[derive(Debug, thiserror::Error)]
 pub enum ProjectError {
@@ -35,15 +35,15 @@ pub enum ProjectError {
     #[error("the classpath names {path}, which does not exist; correct --classpath")]
     NoSuchClasspathEntry { path: PathBuf },
     #[error(
-        "there is no pom.xml in {dir} or above it; run Mendel inside a Maven project, or give --classpath to do without a build tool"
+        "there is no pom.xml or Gradle script in {dir} or above it; run Mendel inside a project, or give --classpath to do without a build tool"
     )]
     NoBuildFile { dir: PathBuf },
     #[error(
-        "{dir} is a Gradle project, and Mendel cannot read those yet; give the jars that its tests need with --classpath"
+        "no project in {root} has Gradle's Java plugin; give the jars that its tests need with --classpath"
     )]
-    Gradle { dir: PathBuf },
+    NoJavaPlugin { root: PathBuf },
     #[error(
-        "the pattern of test classes `{pattern}` is not understood ({reason}); simplify it in the Surefire configuration"
+        "the pattern of test classes `{pattern}` is not understood ({reason}); simplify it in the build"
     )]
     BadTestPattern { pattern: String, reason: String },
 
@@ -89,9 +89,13 @@ pub enum ProjectError {
     )]
     NoMaven,
     #[error(
-        "Maven could not read {what}:\n{message}\nMake `mvn test-compile` work there, or give --classpath to do without Maven."
+        "Gradle is not on the PATH, and the project has no working gradlew; install Gradle, or give --classpath to do without it"
     )]
-    Maven { what: String, message: String },
+    NoGradle,
+    #[error(
+        "{tool} could not read {what}:\n{message}\nMake `{check}` work there, or give --classpath to do without {tool}."
+    )]
+    BuildTool { tool: &'static str, check: &'static str, what: String, message: String },
     #[error(
         "the tests need {coordinate} to run, and it could not be fetched; add that jar to the test classpath\n{reason}"
     )]
@@ -118,7 +122,7 @@ impl ProjectError {
                 | Self::OutsideProject { .. }
                 | Self::NoSuchClasspathEntry { .. }
                 | Self::NoBuildFile { .. }
-                | Self::Gradle { .. }
+                | Self::NoJavaPlugin { .. }
                 | Self::NoHistory { .. }
                 | Self::NothingToCompare
                 | Self::ShallowClone { .. }

@@ -65,7 +65,7 @@ pub fn missing_jars(
             ProjectError::NoMaven => {
                 ProjectError::NoLauncher { coordinate, reason: "Maven is not on the PATH.".into() }
             }
-            ProjectError::Maven { message, .. } => {
+            ProjectError::BuildTool { message, .. } => {
                 ProjectError::NoLauncher { coordinate, reason: message }
             }
             other => other,

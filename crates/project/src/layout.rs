@@ -6,6 +6,7 @@ use std::fmt;
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Layout {
     Maven,
+    Gradle,
     Plain,
 }
 
@@ -13,6 +14,7 @@ impl fmt::Display for Layout {
     fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
         formatter.write_str(match self {
             Self::Maven => "Maven",
+            Self::Gradle => "Gradle",
             Self::Plain => "plain folders",
         })
     }

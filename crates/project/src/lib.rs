@@ -1,8 +1,10 @@
 //! A project's two revisions, each described as one build, and the cache that holds them.
 
+mod arguments;
 mod cache;
 mod control;
 mod error;
+mod gradle;
 mod jdk;
 mod key;
 mod language;

@@ -27,6 +27,12 @@ pub fn is_java(path: &Path) -> bool {
     path.extension().is_some_and(|extension| extension == "java")
 }
 
+/// Whether it is written for people, so that no build is likely to read it.
+pub fn is_document(relative: &Path) -> bool {
+    relative.starts_with(".github")
+        || relative.extension().is_some_and(|end| ["md", "adoc", "rst"].iter().any(|it| end == *it))
+}
+
 /// The sorted Java files under `roots` that `wanted` accepts, given their path from the root.
 /// Module declarations are left out, since everything is compiled on the class path.
 pub fn java_sources(roots: &[PathBuf], wanted: impl Fn(&Path) -> bool) -> Vec<PathBuf> {

@@ -114,7 +114,7 @@ fn whole(expression: &str) -> Result<Regex, regex::Error> {
     Regex::new(&format!("^(?:{expression})$"))
 }
 
-fn ant(pattern: &str) -> String {
+pub(crate) fn ant(pattern: &str) -> String {
     let mut pattern = pattern.trim().replace('\\', "/");
     if pattern.ends_with('/') {
         pattern.push_str("**");

@@ -89,7 +89,8 @@ mod system {
     }
 
     pub fn script(path: &Path) -> Command {
-        Command::new(path.with_extension("cmd"))
+        let batch = Some(path.with_extension("bat")).filter(|batch| batch.is_file());
+        Command::new(batch.unwrap_or_else(|| path.with_extension("cmd")))
     }
 
     pub fn start_own_group(_command: &mut Command) {}

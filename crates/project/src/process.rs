@@ -25,6 +25,10 @@ pub fn run(command: &mut Command, input: &[u8], cancel: &Cancel) -> Result<Outpu
         .ok_or(ProjectError::Cancelled)
 }
 
+pub fn printed(output: &Output) -> String {
+    String::from_utf8_lossy(&[output.stdout.as_slice(), &output.stderr].concat()).into_owned()
+}
+
 fn run_until_cancelled(
     command: &mut Command,
     input: &[u8],

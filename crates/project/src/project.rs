@@ -9,7 +9,6 @@ use crate::control::Cancel;
 use crate::error::{At, ProjectError, Result};
 use crate::jdk::Jdk;
 use crate::layout::Layout;
-use crate::maven::invocation::Maven;
 use crate::model::{Build, Module};
 use crate::paths::normalize;
 use crate::plain::PlainLayout;
@@ -18,16 +17,18 @@ use crate::revision::base::{Base, Origin};
 use crate::revision::pair::Revisions;
 use crate::revision::snapshot::{self, Snapshot};
 use crate::settings::Settings;
+use crate::side::job::Job;
 use crate::side::metadata;
 use crate::side::mirror::mirror;
 use crate::side::place::{Place, Side};
 use crate::tool::Tool;
-use crate::{launcher, maven};
+use crate::{gradle, maven};
 
 #[derive(Debug)]
 pub struct Project {
     revisions: Revisions,
     jvm_args: Vec<String>,
+    build_args: Vec<String>,
     place: Place,
     cache: Cache,
     jdk: Jdk,
@@ -43,6 +44,7 @@ impl Project {
             place: Place::take(cache, tool.root())?,
             revisions: Revisions::new(tool, settings.base, settings.head, &dir, cache.root())?,
             jvm_args: settings.jvm_args,
+            build_args: settings.build_args,
             cache: cache.clone(),
             jdk: jdk.clone(),
         })
@@ -115,28 +117,27 @@ impl Project {
             Some((repository, commit)) => metadata::write(&top, repository, &commit, cancel)?,
             None => metadata::remove(&top)?,
         }
+        let what = match (side, &self.revisions.head) {
+            (Side::New, None) => format!("the project in {}", self.root().display()),
+            (Side::New, Some(head)) => format!("the project as of `{head}`"),
+            (Side::Old, _) => format!("the project as of `{}`", self.base()?.label),
+        };
+        let job = Job {
+            files,
+            root: &root,
+            home: self.root(),
+            side,
+            place: &self.place,
+            cache: &self.cache,
+            jdk: &self.jdk,
+            build_args: &self.build_args,
+            what,
+            cancel,
+        };
         let mut modules = match &self.revisions.tool {
-            Tool::Plain(plain) => vec![self.plain_module(plain, files, &root, cancel)?],
-            Tool::Maven(reactor) => {
-                let what = match (side, &self.revisions.head) {
-                    (Side::New, None) => format!("the project in {}", self.root().display()),
-                    (Side::New, Some(head)) => format!("the project as of `{head}`"),
-                    (Side::Old, _) => format!("the project as of `{}`", self.base()?.label),
-                };
-                let (place, cache, jdk) = (&self.place, &self.cache, &self.jdk);
-                maven::job::Job {
-                    reactor,
-                    files,
-                    root: &root,
-                    side,
-                    place,
-                    cache,
-                    jdk,
-                    what,
-                    cancel,
-                }
-                .modules()?
-            }
+            Tool::Maven(reactor) => maven::modules(&job, reactor)?,
+            Tool::Gradle(_) => gradle::modules(&job)?,
+            Tool::Plain(plain) => vec![self.plain_module(plain, &job)?],
         };
         for module in &mut modules {
             module.test_run.jvm_args.extend_from_slice(&self.jvm_args);
@@ -149,21 +150,10 @@ impl Project {
         Ok(Build { root, modules })
     }
 
-    fn plain_module(
-        &self,
-        plain: &PlainLayout,
-        files: &Snapshot,
-        root: &Path,
-        cancel: &Cancel,
-    ) -> Result<Module> {
-        mirror(&plain.with_outputs(files), root, cancel)?;
-        let mut module = plain.module(root, self.revisions.working(cancel)?, &self.jdk)?;
-        let repository = maven::invocation::usual_local_repository();
-        let added =
-            launcher::missing_jars(&module.test_run.classpath, repository.as_deref(), |wanted| {
-                Maven::installed(&self.cache, &self.jdk, cancel)?.fetch(wanted, None)
-            })?;
-        module.test_run.classpath.extend(added);
+    fn plain_module(&self, plain: &PlainLayout, job: &Job) -> Result<Module> {
+        mirror(&plain.with_outputs(job.files), job.root, job.cancel)?;
+        let mut module = plain.module(job.root, self.revisions.working(job.cancel)?, &self.jdk)?;
+        job.complete_junit(&mut module)?;
         Ok(module)
     }
 }

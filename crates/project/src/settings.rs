@@ -15,6 +15,8 @@ pub struct Settings {
     pub plain: Option<Plain>,
     /// For the JVMs that run tests, after the arguments that the build gives them.
     pub jvm_args: Vec<String>,
+    /// For Maven or Gradle, such as a profile.
+    pub build_args: Vec<String>,
 }
 
 /// A project without a build tool.

@@ -4,17 +4,16 @@
 use std::path::Path;
 
 use crate::error::{ProjectError, Result};
+use crate::gradle;
 use crate::layout::{Layout, Role};
 use crate::maven::reactor::{self, Reactor};
 use crate::plain::PlainLayout;
 use crate::settings::Plain;
 
-const GRADLE_FILES: [&str; 4] =
-    ["build.gradle", "build.gradle.kts", "settings.gradle", "settings.gradle.kts"];
-
 #[derive(Debug)]
 pub enum Tool {
     Maven(Reactor),
+    Gradle(gradle::Root),
     Plain(PlainLayout),
 }
 
@@ -27,8 +26,8 @@ impl Tool {
             if folder.join("pom.xml").is_file() {
                 return Ok(Self::Maven(Reactor::around(folder)));
             }
-            if GRADLE_FILES.iter().any(|name| folder.join(name).is_file()) {
-                return Err(ProjectError::Gradle { dir: folder.to_owned() });
+            if let Some(root) = gradle::Root::around(folder) {
+                return Ok(Self::Gradle(root));
             }
         }
         Err(ProjectError::NoBuildFile { dir: dir.to_owned() })
@@ -37,6 +36,7 @@ impl Tool {
     pub fn layout(&self) -> Layout {
         match self {
             Self::Maven(_) => Layout::Maven,
+            Self::Gradle(_) => Layout::Gradle,
             Self::Plain(_) => Layout::Plain,
         }
     }
@@ -44,6 +44,7 @@ impl Tool {
     pub fn root(&self) -> &Path {
         match self {
             Self::Maven(reactor) => &reactor.root,
+            Self::Gradle(root) => &root.dir,
             Self::Plain(plain) => plain.root(),
         }
     }
@@ -52,6 +53,7 @@ impl Tool {
     pub fn build_file(&self) -> Option<&Path> {
         match self {
             Self::Maven(reactor) => Some(&reactor.pom),
+            Self::Gradle(root) => Some(&root.file),
             Self::Plain(_) => None,
         }
     }
@@ -59,6 +61,7 @@ impl Tool {
     pub fn role(&self, relative: &Path) -> Role {
         match self {
             Self::Maven(_) => reactor::role(relative),
+            Self::Gradle(_) => gradle::role(relative),
             Self::Plain(plain) => plain.role(relative),
         }
     }

@@ -46,6 +46,7 @@ impl Layout {
             head: None,
             plain: self.classpath.as_ref().map(plain).transpose()?,
             jvm_args: self.jvm_arg.clone(),
+            build_args: Vec::new(),
         })
     }
 }

@@ -113,7 +113,9 @@ fn settings(
         None => config.base.clone().map(|base| base_from(dir, &origins.config, base)),
     };
     let jvm_args = if flags.jvm_arg.is_empty() { &config.jvm_arg } else { &flags.jvm_arg };
-    Ok(Settings { dir: dir.clone(), base, head: None, plain, jvm_args: jvm_args.clone() })
+    let build_args = if flags.build_arg.is_empty() { &config.build_arg } else { &flags.build_arg };
+    let (jvm_args, build_args) = (jvm_args.clone(), build_args.clone());
+    Ok(Settings { dir: dir.clone(), base, head: None, plain, jvm_args, build_args })
 }
 
 /// The project looks for a base folder from `dir`, so one given from elsewhere becomes absolute.

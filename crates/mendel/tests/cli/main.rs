@@ -5,6 +5,7 @@ mod assist;
 mod doctor;
 mod explain;
 mod generate;
+mod gradle;
 mod readme;
 mod refusals;
 mod review;

@@ -3,10 +3,10 @@
 
 use std::path::PathBuf;
 
-use super::arguments;
 use super::description::{Code, Description, MavenModule};
 use super::execution::Execution;
 use super::plugins::COMPILER;
+use crate::arguments;
 use crate::error::Result;
 use crate::jdk::{Jdk, major_version};
 use crate::language::{Level, processor_discovery};

@@ -16,11 +16,10 @@ use super::resources::Resource;
 use crate::jdk::Jdk;
 use crate::key::Key;
 use crate::layout::Role;
-use crate::paths::{is_java, normalize, slashed};
+use crate::paths::{is_document, is_java, normalize, slashed};
 use crate::platform::real_path;
 use crate::revision::snapshot::{self, Entry, Snapshot};
 
-const DOCUMENT_EXTENSIONS: [&str; 3] = ["md", "adoc", "rst"];
 const DOCUMENT_FOLDERS: [&str; 5] = [".github", "docs", "doc", "src/site", "src/changes"];
 
 static VARIABLE: LazyLock<Regex> =
@@ -54,8 +53,7 @@ pub fn build_key(reactor: &Reactor, files: &Snapshot, jdk: &Jdk) -> Key {
 }
 
 /// Extends the build's key by the other files that the goals in `description` may have read.
-pub fn full_key(build: &Key, description: &Description, files: &Snapshot, root: &Path) -> Key {
-    let mut key = build.clone();
+pub fn extend_key(key: &mut Key, description: &Description, files: &Snapshot, root: &Path) {
     let mut inputs: BTreeMap<&PathBuf, &Entry> =
         generator_inputs(description, files, root).collect();
     for module in &description.modules {
@@ -74,12 +72,11 @@ pub fn full_key(build: &Key, description: &Description, files: &Snapshot, root: 
                 file.strip_prefix(root).ok().and_then(|relative| files.get_key_value(relative)),
             );
         }
-        add_probed_files(&mut key, module, files, root);
+        add_probed_files(key, module, files, root);
     }
     for (path, entry) in inputs {
         key.path(path).bytes(entry.hash.as_bytes());
     }
-    key
 }
 
 /// A profile may be switched on by a file's existence.
@@ -142,10 +139,6 @@ fn generator_inputs<'a>(
     let any_ran = !generators.is_empty();
     files.iter().filter(move |(path, _)| {
         let within = |folders: &[PathBuf]| folders.iter().any(|folder| path.starts_with(folder));
-        let is_document = path.starts_with(".github")
-            || path
-                .extension()
-                .is_some_and(|end| DOCUMENT_EXTENSIONS.iter().any(|known| end == *known));
-        any_ran && !(is_document || within(&inert) || is_java(path) && within(&sources))
+        any_ran && !(is_document(path) || within(&inert) || is_java(path) && within(&sources))
     })
 }

@@ -3,7 +3,7 @@
 
 use std::ffi::OsString;
 use std::path::{Path, PathBuf};
-use std::process::{Command, Output};
+use std::process::Command;
 use std::{env, fs, io};
 
 use super::plugins::{COMPILER, SKIPPED, SKIPPED_GROUPS};
@@ -15,7 +15,7 @@ use crate::jdk::Jdk;
 use crate::key::Key;
 use crate::launcher::Coordinate;
 use crate::platform::{self, real_path};
-use crate::process;
+use crate::process::{self, printed};
 use crate::revision::git;
 
 pub const EXTENSION_SOURCES: [(&str, &str); 3] = [
@@ -34,6 +34,7 @@ const LAST_PHASE: &str = "process-test-resources";
 const IDLE_PHASE: &str = "pre-clean";
 const EMPTY_POM: &str = "<project><modelVersion>4.0.0</modelVersion><groupId>mendel</groupId>\
     <artifactId>jars</artifactId><version>1</version><packaging>pom</packaging></project>";
+pub const TEST_COMMAND: &str = "mvn test-compile";
 const MOST_ERROR_LINES: usize = 12;
 
 pub struct Maven<'a> {
@@ -76,7 +77,8 @@ impl<'a> Maven<'a> {
     }
 
     /// Runs the build up to the compiling of tests, and returns the extension's report.
-    pub fn describe(&self, pom: &Path) -> Result<Vec<u8>> {
+    pub fn describe(&self, pom: &Path, given: &[String]) -> Result<Vec<u8>> {
+        let goals = Vec::from_iter(given.iter().map(String::as_str).chain([LAST_PHASE]));
         let request = |skipped: &[&str]| {
             format!(
                 "skippedPlugins={}\nskippedGroups={}\n",
@@ -84,10 +86,11 @@ impl<'a> Maven<'a> {
                 SKIPPED_GROUPS.join(",")
             )
         };
-        match self.ask(pom, &[LAST_PHASE], &request(&[SKIPPED, &[COMPILER]].concat())) {
+        match self.ask(pom, &goals, &request(&[SKIPPED, &[COMPILER]].concat())) {
             // The plugin may need the main classes, as a generator that is part of the project does.
-            Err(ProjectError::Maven { message, .. }) if blames_a_plugin(&message) => {
-                self.ask(pom, &[LAST_PHASE, &format!("-D{FAIL_ON_ERROR}=false")], &request(SKIPPED))
+            Err(ProjectError::BuildTool { message, .. }) if blames_a_plugin(&message) => {
+                let lenient = format!("-D{FAIL_ON_ERROR}=false");
+                self.ask(pom, &[&goals[..], &[&lenient]].concat(), &request(SKIPPED))
             }
             other => other,
         }
@@ -205,10 +208,6 @@ fn jvm_options(project: &Path) -> String {
     format!("-XX:TieredStopAtLevel=1 {} {own}", if has_collector { "" } else { "-XX:+UseSerialGC" })
 }
 
-fn printed(output: &Output) -> String {
-    String::from_utf8_lossy(&[output.stdout.as_slice(), &output.stderr].concat()).into_owned()
-}
-
 fn blames_a_plugin(message: &str) -> bool {
     let hopeless = ["goal on project", "requires Maven version", "could not be resolved"];
     message.contains("Failed to execute goal")
@@ -216,7 +215,8 @@ fn blames_a_plugin(message: &str) -> bool {
 }
 
 fn failed(log: &str) -> ProjectError {
-    ProjectError::Maven { what: "the project".to_owned(), message: error_lines(log) }
+    let (what, message) = ("the project".to_owned(), error_lines(log));
+    ProjectError::BuildTool { tool: "Maven", check: TEST_COMMAND, what, message }
 }
 
 /// Maven's own account of a failure, without its advice on debugging Maven.

@@ -5,11 +5,11 @@ use std::collections::BTreeMap;
 use std::fs;
 use std::path::PathBuf;
 
-use super::arguments;
 use super::description::{Code, Dependency, Description, MavenModule};
 use super::execution::Execution;
 use super::plugins::SUREFIRE;
 use super::xml::Element;
+use crate::arguments;
 use crate::model::TestRun;
 use crate::paths::distinct;
 use crate::patterns::FileFilter;

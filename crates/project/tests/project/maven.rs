@@ -207,7 +207,7 @@ fn a_broken_pom_is_reported_in_mavens_words_with_the_users_path() {
         with_project(&fixture, "", |project| project.new_side(&Cancel::default()).unwrap_err());
     let message = error.to_string();
     assert!(
-        matches!(error, ProjectError::Maven { .. }) && message.contains("is missing"),
+        matches!(error, ProjectError::BuildTool { .. }) && message.contains("is missing"),
         "{message}"
     );
     assert!(message.contains("my project/pom.xml") && !message.contains("cache"), "{message}");

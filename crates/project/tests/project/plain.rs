@@ -69,14 +69,12 @@ fn a_named_source_folder_counts_on_both_sides_though_git_ignores_it() {
 
 #[test]
 fn mistakes_in_the_settings_are_usage_errors_that_name_the_input() {
-    let fixture =
-        Fixture::new(&[(MAIN, ""), ("../elsewhere/A.java", ""), ("app/build.gradle", "")]);
+    let fixture = Fixture::new(&[(MAIN, ""), ("../elsewhere/A.java", "")]);
     for (settings, expected) in [
         (settings(Plain { classpath: vec!["no.jar".into()], ..Plain::default() }), "no.jar"),
         (settings(Plain { test_src: vec!["tests".into()], ..Plain::default() }), "--test-src"),
         (settings(Plain { main_src: vec!["../elsewhere".into()], ..Plain::default() }), "outside"),
         (Settings { dir: "nowhere".into(), ..Settings::default() }, "nowhere"),
-        (Settings { dir: "app".into(), ..Settings::default() }, "Gradle"),
         (Settings::default(), "no pom.xml"),
     ] {
         let error: ProjectError = fixture.open(settings).unwrap_err();

@@ -9,7 +9,9 @@ import java.util.ArrayList;
 import java.util.Collections;
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
 import java.util.TreeMap;
+import java.util.stream.Collectors;
 import mendel.common.Message;
 
 /** The test frameworks on the class path, and which of them gets which class. */
@@ -76,12 +78,16 @@ public final class Frameworks {
   void run(Message request, ClassLoader loader) {
     List<Root> modern = new ArrayList<>();
     List<Root> classic = new ArrayList<>();
-    for (Message selection : request.objects("roots")) {
-      Root root = new Root(selection);
+    List<Root> all = new ArrayList<>();
+    request.objects("roots").forEach(selection -> all.add(new Root(selection)));
+    Set<String> names = all.stream().map(root -> root.name).collect(Collectors.toSet());
+    for (Root root : all) {
       reporter.discovering(Collections.singletonList(root));
       try {
         root.type = Class.forName(root.name, false, loader);
-        sort(root, modern, classic);
+        if (!TestClasses.isPartOf(root.type, names)) {
+          sort(root, modern, classic);
+        }
       } catch (ClassNotFoundException | LinkageError | RuntimeException unloadable) {
         reporter.failedToList(root, unloadable);
       }

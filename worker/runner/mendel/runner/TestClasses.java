@@ -8,6 +8,7 @@ import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.Collections;
 import java.util.List;
+import java.util.Set;
 
 /** Tells which framework a class is written for. Works by name, as any of them may be absent. */
 public final class TestClasses {
@@ -24,6 +25,18 @@ public final class TestClasses {
 
   static boolean isJUnit4(Class<?> type) {
     return annotation(type, "org.junit.runner.RunWith") != null || !junit4Tests(type).isEmpty();
+  }
+
+  /** Whether the class has no tests apart from those that run with one of these outer classes. */
+  static boolean isPartOf(Class<?> type, Set<String> outerNames) {
+    Class<?> outer = type.getEnclosingClass();
+    if (outer == null || !type.isMemberClass()) {
+      return outer != null;
+    }
+    Annotation runWith = annotation(outer, "org.junit.runner.RunWith");
+    boolean isEnclosed = runWith != null && runWith.toString().contains(".Enclosed");
+    return outerNames.contains(outer.getName())
+        && (isEnclosed || !Modifier.isStatic(type.getModifiers()));
   }
 
   /** Whether the class only lets JUnit 4 start tests that the Platform finds by itself. */

@@ -1,5 +1,11 @@
-//! Adapts the arguments that a pom gives to javac and to the JVM.
+//! Adapts the arguments that a build gives to javac and to the JVM.
 //! Mendel works on the class path, without coverage agents, and fails on errors only.
+
+use std::fs::File;
+use std::io;
+use std::path::Path;
+
+use zip::ZipArchive;
 
 /// Options of javac that only concern warnings, Error Prone, debug data or javac's own JVM.
 const DROPPED_PREFIXES: [&str; 13] = [
@@ -22,6 +28,17 @@ const MODULE_PATH_OPTIONS: [&str; 5] =
     ["--module-path", "-p", "--module-version", "--patch-module", "--add-reads"];
 const COVERAGE_AGENTS: [&str; 6] =
     ["jacoco", "cobertura", "clover", "jcov", "kover", "intellij-coverage"];
+
+/// False for a jar that declares no annotation processor, or only the Checker Framework's.
+pub fn may_hold_processors(entry: &Path) -> bool {
+    let Some(mut jar) = File::open(entry).ok().and_then(|file| ZipArchive::new(file).ok()) else {
+        return true;
+    };
+    let declared = jar.by_name("META-INF/services/javax.annotation.processing.Processor").ok();
+    let names = declared.and_then(|file| io::read_to_string(file).ok()).unwrap_or_default();
+    let mut names = names.lines().filter(|line| line.starts_with(char::is_alphabetic));
+    names.any(|name| !name.starts_with("org.checkerframework."))
+}
 
 /// Splits a line at white space outside quotes. As in Maven, a backslash is an ordinary character.
 pub fn split(line: &str) -> Vec<String> {

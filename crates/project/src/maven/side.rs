@@ -1,0 +1,83 @@
+//! Prepares one side of a Maven project.
+
+use std::path::{Path, PathBuf};
+
+use super::description::{Code, Description};
+use super::invocation::{Maven, TEST_COMMAND};
+use super::plugins::COMPILER;
+use super::reactor::Reactor;
+use super::resources::{self, Resource};
+use super::{inputs, module};
+use crate::error::{ProjectError, Result};
+use crate::key::Key;
+use crate::launcher;
+use crate::model::Module;
+use crate::revision::snapshot::Snapshot;
+use crate::side::answer::Described;
+use crate::side::job::Job;
+
+pub fn modules(job: &Job, reactor: &Reactor) -> Result<Vec<Module>> {
+    let pom = job.root.join(&reactor.pom);
+    let maven = || Maven::for_project(&pom.with_file_name(""), job.cache, job.jdk, job.cancel);
+    let ask = |_: &Job| {
+        maven()?.describe(&pom, job.build_args).map_err(|error| match error {
+            ProjectError::BuildTool { message, .. } => job.failure("Maven", TEST_COMMAND, &message),
+            other => other,
+        })
+    };
+    let build_key = inputs::build_key(reactor, job.files, job.jdk);
+    let (description, _) = job.fill::<Description>(build_key, ask)?;
+    let mut modules = Vec::new();
+    for described in &description.modules {
+        let mut module = module::assemble(&description, described, job.jdk)?;
+        if module.test.is_some() && !module.test_run.skipped {
+            let (classpath, repository) = (&mut module.test_run.classpath, &description.repository);
+            let fetch = |wanted: &[_]| maven()?.fetch(wanted, Some(&pom));
+            classpath.extend(launcher::missing_jars(classpath, Some(repository), fetch)?);
+        }
+        modules.push(module);
+    }
+    Ok(modules)
+}
+
+impl Described for Description {
+    fn extend_key(&self, key: &mut Key, files: &Snapshot, root: &Path) {
+        inputs::extend_key(key, self, files, root);
+    }
+
+    fn jars(&self) -> Vec<&PathBuf> {
+        self.files().collect()
+    }
+
+    fn outputs(&self, root: &Path) -> Vec<PathBuf> {
+        let mut outputs = Vec::new();
+        for module in &self.modules {
+            let sources = [module.roots(Code::Main), module.roots(Code::Test)].concat();
+            let folders = [Code::Main, Code::Test].map(|code| module.output(code));
+            let apart = folders
+                .iter()
+                .filter(|folder| !sources.iter().any(|source| source.starts_with(folder)));
+            outputs.extend(apart.filter_map(|it| it.strip_prefix(root).ok().map(Path::to_owned)));
+        }
+        outputs
+    }
+
+    fn has_compiled(&self) -> bool {
+        self.executed.iter().any(|run| run.plugin == COMPILER)
+    }
+
+    fn copies(&self, files: &Snapshot, root: &Path) -> Snapshot {
+        resources::copies(self, files, root)
+    }
+
+    /// Unfiltered resources that did not come out as plain copies.
+    fn stamp_inputs(&self, key: &mut Key, files: &Snapshot, root: &Path, generated: &Snapshot) {
+        for resource in self.modules.iter().flat_map(Resource::of) {
+            for (_, entry, copy) in resource.files(files, root) {
+                if generated.contains_key(&copy) {
+                    key.bytes(entry.hash.as_bytes());
+                }
+            }
+        }
+    }
+}
