@@ -73,7 +73,11 @@ impl Comparison {
         comparison.unchecked = left
             .iter()
             .filter(|it| it.starts_at_change)
-            .flat_map(|it| &it.routines)
+            .flat_map(|it| {
+                let is_telling =
+                    move |id| !it.seen.new.is_chancy || lab.catalog.is_changed_main(id);
+                it.routines.iter().filter(move |&&id| is_telling(id))
+            })
             .filter(|id| !tried.contains(*id) && !comparison.has_changed(**id))
             .copied()
             .collect();

@@ -4,7 +4,7 @@
 use std::collections::{BTreeMap, BTreeSet};
 
 use super::gaps::{Gap, Spot, at_entry, at_exit};
-use super::pairing::Calls;
+use super::pairing::{Calls, pairs};
 use crate::code::RoutineId;
 use crate::lab::Lab;
 use crate::stream::{Path, Step};
@@ -23,7 +23,10 @@ impl Noise {
                 self.erratic.insert(id);
                 continue;
             };
-            for (a, b) in calls.iter().zip(others).map(|(a, b)| (&a.call, &b.call)) {
+            // The sources' calls are paired by their inputs, which noise can pair wrongly.
+            let alike = pairs(lab.frame(id), calls, others).into_iter().map(|it| (it.old, it.new));
+            let in_turn = calls.iter().zip(others).map(|(a, b)| (&a.call, &b.call));
+            for (a, b) in in_turn.chain(alike).filter(|(a, b)| a.bytes != b.bytes) {
                 let gaps =
                     at_entry(lab.frame(id), a, b).into_iter().chain(at_exit(lab.frame(id), a, b));
                 for gap in gaps {

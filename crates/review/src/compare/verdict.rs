@@ -4,7 +4,7 @@
 //! means the same on both sides; only then do the other differences in that test count, as the same
 //! one on its way.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 
 use mendel_java::api::access::PRIVATE;
 
@@ -60,6 +60,15 @@ pub fn judge(
     noise: &Noise,
 ) -> BTreeMap<RoutineId, Shown> {
     let mut differing = Vec::new();
+    let changed_calls = calls.map(|calls| {
+        let changed = calls.iter().filter(|(id, _)| lab.catalog.is_changed_main(**id));
+        BTreeSet::from_iter(changed.flat_map(|(_, made)| made).map(|it| it.call.began))
+    });
+    let runs_change = |pair: &Pair| {
+        [(&changed_calls.old, pair.old), (&changed_calls.new, pair.new)].iter().any(
+            |(starts, call)| starts.range(call.began..).next().is_some_and(|it| *it < call.ended),
+        )
+    };
     for (&id, new) in
         calls.new.iter().filter(|(id, _)| !noise.is_erratic(**id) && has_own_behaviour(lab, **id))
     {
@@ -67,7 +76,7 @@ pub fn judge(
         differing.extend(
             pairs(lab.frame(id), old, new)
                 .into_iter()
-                .filter_map(|pair| Differing::of(lab, id, pair, noise)),
+                .filter_map(|pair| Differing::of(lab, id, runs_change(&pair), pair, noise)),
         );
     }
     let mut shown: BTreeMap<RoutineId, Shown> = BTreeMap::new();
@@ -103,7 +112,13 @@ fn has_own_behaviour(lab: &Lab, id: RoutineId) -> bool {
 }
 
 impl<'c, 'a> Differing<'c, 'a> {
-    fn of(lab: &Lab, id: RoutineId, pair: Pair<'c, 'a>, noise: &Noise) -> Option<Self> {
+    fn of(
+        lab: &Lab,
+        id: RoutineId,
+        runs_change: bool,
+        pair: Pair<'c, 'a>,
+        noise: &Noise,
+    ) -> Option<Self> {
         let frame = lab.frame(id);
         let counts = |gap: &Gap| !gap.is_hidden() && !noise.covers(id, gap);
         let mut outputs = at_exit(frame, pair.old, pair.new);
@@ -112,6 +127,9 @@ impl<'c, 'a> Differing<'c, 'a> {
             if outputs.is_empty() { Vec::new() } else { at_entry(frame, pair.old, pair.new) };
         outputs.retain(|gap| !inputs.contains(gap));
         let has_same_inputs = inputs.iter().all(|gap| noise.covers(id, gap));
+        // Two calls that began with other noise may simply be two different calls, such as two
+        // reads of a socket. Only changed code inside them gives a reason to think otherwise.
+        let is_explained = runs_change || !inputs.iter().any(|gap| noise.covers(id, gap));
         inputs.retain(counts);
         let is_argument = |gap: &Gap| matches!(gap.spot, Spot::Slot(slot) if frame.argument_slots().contains(&slot));
         let has_same_arguments = !inputs.iter().any(is_argument);
@@ -122,7 +140,7 @@ impl<'c, 'a> Differing<'c, 'a> {
                 has_same_inputs && found.pair.is_in_step && lab.catalog.is_changed_main(id);
             is_same_call && (is_open || found.throws_anew())
         } else {
-            has_same_arguments
+            has_same_arguments && is_explained
         };
         (!found.outputs.is_empty()).then_some(found)
     }
