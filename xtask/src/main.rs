@@ -2,6 +2,8 @@
 //! Nothing here is part of the product.
 
 mod bench;
+mod dist;
+mod process;
 
 use std::process::ExitCode;
 
@@ -17,6 +19,8 @@ enum Task {
     /// Measure Mendel on a project's history
     #[command(subcommand)]
     Bench(Bench),
+    /// Build the release archive
+    Dist(dist::Arguments),
 }
 
 #[derive(Subcommand)]
@@ -44,6 +48,7 @@ fn main() -> ExitCode {
         Task::Bench(Bench::Intent(arguments)) => bench::intent::run(&arguments),
         Task::Bench(Bench::Review(measure)) => measure.run(),
         Task::Bench(Bench::Generate(arguments)) => bench::generate::run(&arguments),
+        Task::Dist(arguments) => dist::run(&arguments),
     };
     match done {
         Ok(()) => ExitCode::SUCCESS,

@@ -77,9 +77,22 @@ pub enum Command {
         /// First download a pinned build of the Z3 solver into the cache
         #[arg(long)]
         install: bool,
+        /// Also run the tests with the build tool and with Mendel, and compare
+        #[arg(long)]
+        tests: bool,
         #[command(flatten)]
         common: Common,
     },
+    /// Show where the cache is, and how large
+    Cache {
+        /// First remove all but an installed Z3
+        #[arg(long)]
+        clean: bool,
+    },
+    /// Print a script that completes Mendel's commands in a shell
+    Completions { shell: clap_complete::Shell },
+    /// Print the man page
+    Man,
 }
 
 #[derive(Args, Debug, Default)]

@@ -21,6 +21,7 @@ use std::process::ExitCode;
 use clap::Parser;
 
 use crate::arguments::{Arguments, Command};
+use crate::commands::doctor::Extras;
 
 /// Reading samples and breeding sequences make many small allocations, on several threads.
 #[global_allocator]
@@ -34,8 +35,11 @@ fn main() -> ExitCode {
         Command::Generate { flags, common } => commands::generate::run(common.after(before), flags),
         Command::Explain { flags, common } => commands::explain::run(common.after(before), flags),
         Command::Assist { flags, common } => commands::assist::run(common.after(before), flags),
-        Command::Doctor { base, install, common } => {
-            commands::doctor::run(common.after(before), base, install)
+        Command::Doctor { base, install, tests, common } => {
+            commands::doctor::run(common.after(before), base, Extras { install, tests })
         }
+        Command::Cache { clean } => commands::cache::run(clean),
+        Command::Completions { shell } => commands::manuals::completions(shell),
+        Command::Man => commands::manuals::man(),
     })
 }

@@ -25,6 +25,8 @@ pub enum ProjectError {
     NoCacheFolder,
     #[error("cannot use {path} as the cache ({cause}); set MENDEL_CACHE to a writable folder")]
     UnusableCache { path: PathBuf, cause: io::Error },
+    #[error("MENDEL_CACHE_SIZE is `{text}`, which is no size; write one such as 500MB or 10GB")]
+    BadCacheSize { text: String },
 
     #[error("there is no folder {path}; check the value of {option}")]
     NoSuchFolder { path: PathBuf, option: &'static str },
@@ -119,6 +121,7 @@ impl ProjectError {
         matches!(
             self,
             Self::NoSuchFolder { .. }
+                | Self::BadCacheSize { .. }
                 | Self::OutsideProject { .. }
                 | Self::NoSuchClasspathEntry { .. }
                 | Self::NoBuildFile { .. }

@@ -10,6 +10,7 @@ use crate::error::{At, ProjectError, Result};
 use crate::jdk::Jdk;
 use crate::layout::Layout;
 use crate::model::{Build, Module};
+use crate::own_tests::{self, ReportedTest};
 use crate::paths::normalize;
 use crate::plain::PlainLayout;
 use crate::platform::real_path;
@@ -107,7 +108,33 @@ impl Project {
         self.revisions.new_files(&self.place, &Cancel::default()).ok()?.get(relative)?.bytes()
     }
 
+    /// Lets the build tool build and test the new side, in its copy. `None` if there is no tool.
+    pub fn own_tests(&self, cancel: &Cancel) -> Result<Option<Vec<ReportedTest>>> {
+        let files = self.revisions.new_files(&self.place, cancel)?;
+        self.in_copy(Side::New, files, self.revisions.new_revision()?, cancel, |job| {
+            mirror(files, job.root, cancel)?;
+            let failure = match &self.revisions.tool {
+                Tool::Maven(reactor) => maven::run_tests(job, reactor)?,
+                Tool::Gradle(_) => gradle::run_tests(job)?,
+                Tool::Plain(_) => return Ok(None),
+            };
+            let tests = own_tests::reported(job.root, |path| !files.contains_key(path));
+            failure.filter(|_| tests.is_empty()).map_or(Ok(Some(tests)), Err)
+        })
+    }
+
     fn side(&self, side: Side, files: &Snapshot, revision: &str, cancel: &Cancel) -> Result<Build> {
+        self.in_copy(side, files, revision, cancel, |job| self.build(job))
+    }
+
+    fn in_copy<T>(
+        &self,
+        side: Side,
+        files: &Snapshot,
+        revision: &str,
+        cancel: &Cancel,
+        work: impl FnOnce(&Job) -> Result<T>,
+    ) -> Result<T> {
         let repository = self.revisions.repository.as_ref();
         // The copy keeps the folder's name and its depth in the repository, since builds use both.
         let name = repository.map_or(self.root(), |repository| &repository.top).file_name();
@@ -122,7 +149,7 @@ impl Project {
             (Side::New, Some(head)) => format!("the project as of `{head}`"),
             (Side::Old, _) => format!("the project as of `{}`", self.base()?.label),
         };
-        let job = Job {
+        work(&Job {
             files,
             root: &root,
             home: self.root(),
@@ -133,21 +160,24 @@ impl Project {
             build_args: &self.build_args,
             what,
             cancel,
-        };
+        })
+    }
+
+    fn build(&self, job: &Job) -> Result<Build> {
         let mut modules = match &self.revisions.tool {
-            Tool::Maven(reactor) => maven::modules(&job, reactor)?,
-            Tool::Gradle(_) => gradle::modules(&job)?,
-            Tool::Plain(plain) => vec![self.plain_module(plain, &job)?],
+            Tool::Maven(reactor) => maven::modules(job, reactor)?,
+            Tool::Gradle(_) => gradle::modules(job)?,
+            Tool::Plain(plain) => vec![self.plain_module(plain, job)?],
         };
         for module in &mut modules {
             module.test_run.jvm_args.extend_from_slice(&self.jvm_args);
             for folder in [&module.main_output, &module.test_output, &module.test_run.working_dir] {
-                if folder.starts_with(&root) {
+                if folder.starts_with(job.root) {
                     fs::create_dir_all(folder).at(folder)?;
                 }
             }
         }
-        Ok(Build { root, modules })
+        Ok(Build { root: job.root.to_owned(), modules })
     }
 
     fn plain_module(&self, plain: &PlainLayout, job: &Job) -> Result<Module> {

@@ -3,9 +3,11 @@
 mod compiler;
 mod cuts;
 mod error;
+mod parity;
 mod side;
 
 pub use compiler::{Remainder, TestCompiler, Texts, patched};
 pub use cuts::{Fault, Stub};
 pub use error::SuiteError;
+pub use parity::{Tallies, Tally};
 pub use side::{Place, Side, source_of};

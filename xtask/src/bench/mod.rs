@@ -11,7 +11,7 @@ pub mod intent;
 mod layout;
 pub mod literals;
 mod log;
-mod maven;
+pub mod maven;
 mod observe;
 mod replay;
 mod report;

@@ -9,6 +9,7 @@ use mendel_jvm::{CompileRequest, Source, Workers};
 use mendel_project::{Build, Cache, Cancel, Jdk, Module, Progress, Project, Z3};
 use mendel_report::{Check, Checkup, Status, count};
 
+use super::parity;
 use crate::arguments::{Common, Format};
 use crate::engine::RunningWorkers;
 use crate::exit::{Error, Exit};
@@ -29,13 +30,20 @@ struct Doctor {
     checks: Vec<Check>,
 }
 
-pub fn run(common: Common, base: Option<String>, install: bool) -> Result<Exit, Error> {
+/// The steps that are taken only on request.
+#[derive(Clone, Copy)]
+pub struct Extras {
+    pub install: bool,
+    pub tests: bool,
+}
+
+pub fn run(common: Common, base: Option<String>, extras: Extras) -> Result<Exit, Error> {
     let mut format = common.format.unwrap_or_default();
     let mut doctor = Doctor::default();
     match Options::settle(common, base) {
         Ok(options) => {
             format = options.format;
-            doctor.examine(options, install);
+            doctor.examine(options, extras);
         }
         Err(Error::Config(error)) => doctor.note("config", Status::Problem, error),
         Err(usage) => return Err(usage),
@@ -55,7 +63,7 @@ pub fn run(common: Common, base: Option<String>, install: bool) -> Result<Exit, 
 
 impl Doctor {
     /// Stops at a problem that leaves nothing for the later checks to work with.
-    fn examine(&mut self, options: Options, install: bool) -> Option<()> {
+    fn examine(&mut self, options: Options, extras: Extras) -> Option<()> {
         let cancel = interrupt::listen();
         let meter = Meter::start(options.verbosity);
         match &options.config_file {
@@ -67,7 +75,7 @@ impl Doctor {
             .check("jdk", Jdk::find(), |jdk| format!("{} in {}", jdk.version, jdk.home.display()));
         let cache = self.check("cache", Cache::open(), |cache| cache.root().display().to_string());
         let cache = cache?;
-        if install {
+        if extras.install {
             meter.stage("Installing Z3");
             self.check("install", Z3::install(&cache, &cancel), describe_z3);
         }
@@ -87,7 +95,15 @@ impl Doctor {
         meter.stage("Reading the build");
         let build = self.build(&project, &cancel)?;
         meter.stage("Compiling main code");
-        self.check("main code", workers?.pool.build_main(&build), |()| "compiles".into())
+        let workers = workers?;
+        self.check("main code", workers.pool.build_main(&build), |()| "compiles".into())?;
+        if extras.tests {
+            match parity::checks(&project, &workers.pool, &meter, &cancel) {
+                Ok(checks) => self.checks.extend(checks),
+                Err(error) => self.note("verdicts", Status::Problem, error),
+            }
+        }
+        Some(())
     }
 
     /// Without git a folder can still be the base, so the check of the base has the last word.

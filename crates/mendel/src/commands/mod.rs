@@ -2,8 +2,11 @@
 //! Each gathers its options, calls the engine and prints what comes back.
 
 pub mod assist;
+pub mod cache;
 pub mod doctor;
 pub mod explain;
 pub mod generate;
+pub mod manuals;
+mod parity;
 pub mod repair;
 pub mod review;

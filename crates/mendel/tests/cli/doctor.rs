@@ -3,7 +3,7 @@
 
 use std::process::Command;
 
-use crate::sandbox::{MAIN, Run, Sandbox};
+use crate::sandbox::{MAIN, Run, Sandbox, TEST};
 
 /// The names of the checks with this status.
 fn with_status(run: &Run, status: &str) -> Vec<String> {
@@ -69,4 +69,14 @@ fn an_installation_that_fails_is_a_problem() {
     doctor.env("MENDEL_CACHE", sandbox.root()).env("PIP_FIND_LINKS", sandbox.root());
     let run = Run::of(doctor.env("PIP_NO_INDEX", "1").env("PATH", sandbox.root())).exits(3);
     assert!(with_status(&run, "problem").contains(&"install".into()));
+}
+
+#[test]
+fn a_test_that_probes_disturb_is_named() {
+    let sandbox = Sandbox::shop().committed();
+    let reads_class_file = "assertEquals(-1, new java.util.Scanner(Cart.class.getResourceAsStream(\"Cart.class\"), \"ISO-8859-1\").useDelimiter(\"\\\\A\").next().indexOf(\"mendel\"))";
+    sandbox.edit(TEST, "assertEquals(21, new Cart().total())", reads_class_file);
+    let run = sandbox.run("doctor --tests --base HEAD").exits(3);
+    let line = "shop.CartTest: 1 pass and 1 fail, but 2 pass and 0 fail without probes";
+    assert!(run.stdout.contains(line), "{}", run.stdout);
 }

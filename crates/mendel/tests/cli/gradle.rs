@@ -78,4 +78,7 @@ fn fixtures_and_tests_of_several_projects_are_repaired() {
     assert!(fixture.contains("Fees.flatFee()"), "{}", run.stdout);
     assert_eq!(sandbox.read("app/src/test/java/Checks.java"), TESTS.replace("3 ct", "3-ct"));
     assert_eq!(sandbox.git(&["status", "--short"]).lines().count(), 3);
+
+    let run = Run::of(sandbox.mendel().args(["doctor", "--tests"])).exits(0);
+    assert!(run.stdout.contains("3 pass and 0 fail, in each class as in Gradle"), "{}", run.stdout);
 }

@@ -6,6 +6,7 @@ mod doctor;
 mod explain;
 mod generate;
 mod gradle;
+mod housekeeping;
 mod readme;
 mod refusals;
 mod review;

@@ -33,48 +33,65 @@ const ARGUMENTS: [&str; 9] = [
 const CAUSE: &str = "* What went wrong:";
 const MOST_ERROR_LINES: usize = 12;
 
+/// What Gradle printed when it failed.
+type Log = String;
+
 /// Runs the build in the job's copy up to its tests, and returns a `Description` as JSON.
 pub fn describe(job: &Job) -> Result<Vec<u8>> {
-    let ask = |compiles: bool| {
-        if job.root.join("gradle/wrapper/gradle-wrapper.properties").is_file() {
-            match run(job, platform::script(&job.root.join("gradlew")), compiles) {
-                Err(ProjectError::CannotRun { .. }) => {}
-                Ok(Err(log)) if !log.contains(CAUSE) => {}
-                answer => return answer,
-            }
-            tracing::warn!("the project's gradlew does not work; trying the Gradle on the PATH");
-        }
-        run(job, Command::new(which::which("gradle").or(Err(ProjectError::NoGradle))?), compiles)
-    };
-    let answer = match ask(false)? {
+    let answer = match ask(job, false)? {
         // The task may need the main classes, as a generator that is part of the project does.
-        Err(log) if blames_a_task(&log) => ask(true)?,
+        Err(log) if blames_a_task(&log) => ask(job, true)?,
         answer => answer,
     };
     answer.map_err(|log| job.failure("Gradle", "gradle testClasses", &error_lines(&log)))
 }
 
-/// The inner error is what Gradle printed.
-fn run(job: &Job, mut gradle: Command, compiles: bool) -> Result<Result<Vec<u8>, String>> {
+/// Returns the failure, if the build has one.
+pub fn run_tests(job: &Job) -> Result<Option<ProjectError>> {
+    let log = run(job, &|gradle| {
+        gradle.args(["--continue", "--no-build-cache", "test"]);
+    })?;
+    Ok(log.map(|log| job.failure("Gradle", "gradle test", &error_lines(&log))))
+}
+
+fn ask(job: &Job, compiles: bool) -> Result<Result<Vec<u8>, Log>> {
     let scratch = job.cache.scratch()?;
     let (script, exchange) = (scratch.path().join("mendel.gradle"), scratch.path().join("answers"));
     fs::write(&script, INIT_SCRIPT)?;
     fs::create_dir(&exchange)?;
-    git::forget_hook_variables(&mut gradle);
-    gradle.args(ARGUMENTS).args(job.build_args).arg("--init-script").arg(script);
-    gradle.arg("--project-cache-dir").arg(scratch.path().join("state")).arg("mendelDescribe");
-    gradle.env("JAVA_HOME", &job.jdk.home).env("MENDEL_EXCHANGE", &exchange);
-    gradle.env("MENDEL_COMPILES_MAIN", compiles.to_string());
-    gradle.env("MENDEL_SKIPPED_TASKS", SKIPPED_TASKS).current_dir(job.root);
-    // The build runs once and briefly, in a JVM that Gradle starts with the project's own options.
-    let own = env::var("JAVA_TOOL_OPTIONS").unwrap_or_default();
-    gradle.env("JAVA_TOOL_OPTIONS", format!("-XX:TieredStopAtLevel=1 {own}"));
-    let output = process::run(&mut gradle, &[], job.cancel)?;
-    if !output.status.success() {
-        return Ok(Err(process::printed(&output)));
+    let failure = run(job, &|gradle| {
+        gradle.arg("--init-script").arg(&script).arg("mendelDescribe");
+        gradle.env("MENDEL_EXCHANGE", &exchange).env("MENDEL_SKIPPED_TASKS", SKIPPED_TASKS);
+        gradle.env("MENDEL_COMPILES_MAIN", compiles.to_string());
+        // The build runs once and briefly, in a JVM that Gradle starts with the project's own options.
+        let own = env::var("JAVA_TOOL_OPTIONS").unwrap_or_default();
+        gradle.env("JAVA_TOOL_OPTIONS", format!("-XX:TieredStopAtLevel=1 {own}"));
+    })?;
+    if let Some(log) = failure {
+        return Ok(Err(log));
     }
     let projects = projects_in(&exchange)?;
     Ok(Ok(json!({"compiled": compiles, "projects": projects}).to_string().into_bytes()))
+}
+
+/// With the wrapper if that gets as far as starting Gradle, or else with the installed one.
+fn run(job: &Job, instruct: &dyn Fn(&mut Command)) -> Result<Option<Log>> {
+    let with = |mut gradle: Command| {
+        git::forget_hook_variables(&mut gradle);
+        gradle.args(ARGUMENTS).args(job.build_args);
+        instruct(gradle.env("JAVA_HOME", &job.jdk.home).current_dir(job.root));
+        let output = process::run(&mut gradle, &[], job.cancel)?;
+        Ok((!output.status.success()).then(|| process::printed(&output)))
+    };
+    if job.root.join("gradle/wrapper/gradle-wrapper.properties").is_file() {
+        match with(platform::script(&job.root.join("gradlew"))) {
+            Err(ProjectError::CannotRun { .. }) => {}
+            Ok(Some(log)) if !log.contains(CAUSE) => {}
+            ending => return ending,
+        }
+        tracing::warn!("the project's gradlew does not work; trying the Gradle on the PATH");
+    }
+    with(Command::new(which::which("gradle").or(Err(ProjectError::NoGradle))?))
 }
 
 fn projects_in(exchange: &Path) -> io::Result<Vec<Value>> {

@@ -9,4 +9,5 @@ mod side;
 mod test_task;
 
 pub use files::{Root, role};
+pub use invocation::run_tests;
 pub use side::modules;

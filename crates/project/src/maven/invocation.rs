@@ -96,6 +96,23 @@ impl<'a> Maven<'a> {
         }
     }
 
+    /// Runs the whole build up to its tests, and returns Maven's account of a failure.
+    pub fn test(&self, pom: &Path, given: &[String]) -> Result<Option<String>> {
+        let mut command = self.command(pom);
+        command.args(given).args(["--fail-at-end", "-Dmaven.test.failure.ignore=true", "test"]);
+        let output = process::run(&mut command, &[], self.cancel)?;
+        Ok((!output.status.success()).then(|| error_lines(&printed(&output))))
+    }
+
+    fn command(&self, pom: &Path) -> Command {
+        let mut command = platform::script(&self.home.join("bin/mvn"));
+        git::forget_hook_variables(&mut command);
+        command.args(["--batch-mode", "--quiet", "--file"]).arg(pom);
+        command.env("JAVA_HOME", &self.jdk.home).env_remove("M2_HOME");
+        command.current_dir(pom.with_file_name(""));
+        command
+    }
+
     /// Downloads single jars, from the repositories of `pom` if one is given.
     pub fn fetch(&self, wanted: &[Coordinate], pom: Option<&Path>) -> Result<Vec<PathBuf>> {
         let scratch = self.cache.scratch()?;
@@ -113,14 +130,9 @@ impl<'a> Maven<'a> {
         let folder = pom.with_file_name("");
         let mut extension = OsString::from(format!("-D{EXTENSION_PATH}="));
         extension.push(self.extension()?);
-        let mut command = platform::script(&self.home.join("bin/mvn"));
-        git::forget_hook_variables(&mut command);
-        command.args(["--batch-mode", "--quiet", "--file"]).arg(pom).arg(extension).args(arguments);
-        command
-            .env("JAVA_HOME", &self.jdk.home)
-            .env("MAVEN_OPTS", jvm_options(&folder))
-            .env_remove("M2_HOME");
-        command.env("MENDEL_EXCHANGE", exchange.path()).current_dir(&folder);
+        let mut command = self.command(pom);
+        command.arg(extension).args(arguments);
+        command.env("MAVEN_OPTS", jvm_options(&folder)).env("MENDEL_EXCHANGE", exchange.path());
         let output = process::run(&mut command, &[], self.cancel)?;
         fs::read(exchange.path().join("answer.json")).map_err(|_| {
             let failure = fs::read_to_string(exchange.path().join("failure.txt"));

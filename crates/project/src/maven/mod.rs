@@ -14,4 +14,4 @@ mod side;
 mod surefire;
 mod xml;
 
-pub use side::modules;
+pub use side::{modules, run_tests};

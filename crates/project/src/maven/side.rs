@@ -40,6 +40,14 @@ pub fn modules(job: &Job, reactor: &Reactor) -> Result<Vec<Module>> {
     Ok(modules)
 }
 
+/// Returns the failure, if the build has one. Failing tests are none.
+pub fn run_tests(job: &Job, reactor: &Reactor) -> Result<Option<ProjectError>> {
+    let pom = job.root.join(&reactor.pom);
+    let maven = Maven::for_project(&pom.with_file_name(""), job.cache, job.jdk, job.cancel)?;
+    let message = maven.test(&pom, job.build_args)?;
+    Ok(message.map(|message| job.failure("Maven", "mvn test", &message)))
+}
+
 impl Described for Description {
     fn extend_key(&self, key: &mut Key, files: &Snapshot, root: &Path) {
         inputs::extend_key(key, self, files, root);

@@ -6,6 +6,7 @@ use std::path::{Path, PathBuf};
 
 use crate::cache::Cache;
 use crate::error::{At, Result};
+use crate::eviction;
 use crate::key::Key;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -39,6 +40,7 @@ impl Place {
         loop {
             let folder = cache.root().join("projects").join(format!("{project}-{slot}"));
             fs::create_dir_all(&folder).at(&folder)?;
+            eviction::touch(&folder);
             let lock = File::create(folder.join("lock")).at(&folder)?;
             match lock.try_lock() {
                 Ok(()) => return Ok(Self { folder, lock }),

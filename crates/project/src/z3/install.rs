@@ -19,7 +19,7 @@ use crate::platform;
 
 const PACKAGE: &str = "z3-solver";
 const VERSION: &str = "5.5.0.0";
-const CACHE_KIND: &str = "z3";
+pub const CACHE_KIND: &str = "z3";
 
 /// The system and processor as Rust names them, the wheel's platform tag, and its SHA-256.
 #[rustfmt::skip]

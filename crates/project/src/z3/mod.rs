@@ -8,5 +8,6 @@ mod locate;
 mod session;
 
 pub use error::Z3Error;
+pub(crate) use install::CACHE_KIND;
 pub use locate::Z3;
 pub use session::{Silence, Z3Session};

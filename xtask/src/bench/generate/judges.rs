@@ -5,7 +5,7 @@ use std::path::{Path, PathBuf};
 use std::process::Command;
 use std::{env, fs};
 
-use anyhow::{Context, Result, ensure};
+use anyhow::Result;
 use mendel_java::value_ops::package_of;
 use mendel_jvm::probed::read_jar;
 use mendel_project::Jdk;
@@ -13,6 +13,7 @@ use tempfile::TempDir;
 
 use super::Arguments;
 use super::subjects::Subject;
+use crate::process::output;
 
 const ZONES: [&str; 4] = ["UTC", "Asia/Kathmandu", "America/St_Johns", "Pacific/Auckland"];
 
@@ -153,14 +154,4 @@ impl<'a> Court<'a> {
         let killed = count(&["KILLED", "TIMED_OUT", "MEMORY_ERROR"]);
         Ok((killed, killed + count(&["SURVIVED", "RUN_ERROR"])))
     }
-}
-
-fn output(command: &mut Command) -> Result<String> {
-    let output = command.output().with_context(|| format!("cannot start {command:?}"))?;
-    ensure!(
-        output.status.success(),
-        "{command:?} failed:\n{}",
-        String::from_utf8_lossy(&output.stderr)
-    );
-    Ok(String::from_utf8_lossy(&output.stdout).into_owned())
 }
