@@ -33,4 +33,5 @@ jobs:
             ~/.cache/mendel-ci
             ~/.cargo/registry
           key: tools-${{ hashFiles('Cargo.lock', '.ci/run') }}
+      - uses: mamba-org/setup-micromamba@v2
       - run: bash .ci/run

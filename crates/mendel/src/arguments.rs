@@ -132,6 +132,9 @@ pub struct ReviewFlags {
     /// Also write the review as one page
     #[arg(long, value_name = "FILE")]
     pub html: Option<PathBuf>,
+    /// Also write the findings as SARIF
+    #[arg(long, value_name = "FILE")]
+    pub sarif: Option<PathBuf>,
     /// Exit with 1 on findings of these kinds: new-exception, equals-hashcode, untested-change,
     /// constant-result, null-untested
     #[arg(long, value_name = "KIND,...", value_delimiter = ',')]

@@ -34,6 +34,7 @@ pub struct Config {
     pub out: Option<PathBuf>,
     pub ignore_existing: bool,
     pub html: Option<PathBuf>,
+    pub sarif: Option<PathBuf>,
     #[serde(deserialize_with = "parsed")]
     pub fail_on: Vec<Kind>,
     #[serde(deserialize_with = "parsed")]

@@ -45,6 +45,8 @@ pub enum Error {
     TestFile { path: PathBuf, source: io::Error },
     #[error("cannot write the page {} ({source}); give --html another file", path.display())]
     PageFile { path: PathBuf, source: io::Error },
+    #[error("cannot write {} ({source}); give --sarif another file", path.display())]
+    SarifFile { path: PathBuf, source: io::Error },
     #[error("only `review` and `explain` report in SARIF; give --format text, json or markdown")]
     NoSarif,
     #[error("cannot listen on port {port} of 127.0.0.1 ({source}); give --port another")]
@@ -80,6 +82,7 @@ impl Error {
             | Error::PatchFile { .. }
             | Error::TestFile { .. }
             | Error::PageFile { .. }
+            | Error::SarifFile { .. }
             | Error::Port { .. }
             | Error::NoSarif
             | Error::Output(_)

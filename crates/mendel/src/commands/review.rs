@@ -18,6 +18,9 @@ pub fn run(common: Common, mut flags: ReviewFlags) -> Result<Exit, Error> {
     let page_error =
         |source| Error::PageFile { path: own.html.clone().unwrap_or_default(), source };
     own.html.as_deref().map(write::check_output_path).transpose().map_err(page_error)?;
+    let sarif_error =
+        |source| Error::SarifFile { path: own.sarif.clone().unwrap_or_default(), source };
+    own.sarif.as_deref().map(write::check_output_path).transpose().map_err(sarif_error)?;
 
     let cancel = interrupt::listen();
     let meter = Meter::start(options.verbosity);
@@ -55,6 +58,9 @@ pub fn run(common: Common, mut flags: ReviewFlags) -> Result<Exit, Error> {
     }
     if let Some(path) = &own.html {
         write::save_output(path, reports::html(&report).as_bytes()).map_err(page_error)?;
+    }
+    if let Some(path) = &own.sarif {
+        write::save_output(path, reports::sarif(&report).as_bytes()).map_err(sarif_error)?;
     }
     let fails = review.findings.iter().any(|finding| own.fail_on.contains(&finding.kind));
     Ok(if fails { Exit::ActionNeeded } else { Exit::Done })

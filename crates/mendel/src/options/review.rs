@@ -11,6 +11,7 @@ pub struct ReviewOptions {
     pub job: mendel_review::Options,
     /// Absolute.
     pub html: Option<PathBuf>,
+    pub sarif: Option<PathBuf>,
     pub fail_on: Vec<Kind>,
 }
 
@@ -26,6 +27,7 @@ impl Options {
                 suppressions: config.suppress.clone(),
             },
             html: self.origins.path(flags.html, config.html.as_ref()),
+            sarif: self.origins.path(flags.sarif, config.sarif.as_ref()),
             fail_on: if flags.fail_on.is_empty() { config.fail_on.clone() } else { flags.fail_on },
         }
     }

@@ -12,7 +12,7 @@ fn a_range_is_reviewed_whatever_the_working_tree_holds_and_only_chosen_findings_
     sandbox.write(CART, "does not compile");
 
     let report = sandbox
-        .run("review HEAD~1..HEAD --format json --fail-on new-exception --html out/page.html")
+        .run("review HEAD~1..HEAD --format json --fail-on new-exception --html out/page.html --sarif out/found.sarif")
         .exits(0)
         .json();
     let total = report["methods"]
@@ -30,6 +30,7 @@ fn a_range_is_reviewed_whatever_the_working_tree_holds_and_only_chosen_findings_
         (&"untested-change".into(), &"shop.Cart#unused()".into())
     );
     assert!(sandbox.read("out/page.html").contains("shop.Cart#total()"));
+    assert!(sandbox.read("out/found.sarif").contains("untested-change"));
 
     let failing = "review HEAD~1..HEAD --fail-on null-untested,untested-change";
     assert!(sandbox.run(failing).exits(1).stdout.contains("was 21, now 22"));

@@ -81,11 +81,15 @@ impl<'a> Suspects<'a> {
         let chancy_samples = &mut self.chancy_samples;
         let take = |it: &mut Suspect<'a>| {
             let count = |id: &RoutineId| covered.get(id).copied().unwrap_or_default();
-            let helps = is_eligible(it)
-                && (it.changes_verdict() || it.routines.iter().any(|id| count(id) < wanted(*id)));
             let is_first = |id: &RoutineId| {
                 count(id) == 0 && wanted(*id) > 0 && lab.catalog.is_changed_main(*id)
             };
+            // A slow test is not run fourteen times only to follow a difference further.
+            let is_wanted = |id: &RoutineId| {
+                if it.duration > SLOW { is_first(id) } else { count(id) < wanted(*id) }
+            };
+            let helps =
+                is_eligible(it) && (it.changes_verdict() || it.routines.iter().any(is_wanted));
             let cost = if paid.contains(&it.test.id) { Duration::ZERO } else { it.duration };
             let allowance = if it.routines.iter().any(is_first) { 4 } else { 1 };
             let is_doubtful = it.seen.new.is_chancy && !it.changes_verdict();
