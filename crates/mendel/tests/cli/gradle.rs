@@ -9,7 +9,10 @@ subprojects {
     apply plugin: 'java-library'
     apply plugin: 'java-test-fixtures'
     repositories { mavenCentral() }
-    dependencies { testImplementation 'org.junit.jupiter:junit-jupiter:5.14.4' }
+    dependencies {
+        testImplementation 'org.junit.jupiter:junit-jupiter:5.14.4'
+        testRuntimeOnly 'org.junit.platform:junit-platform-launcher'
+    }
     tasks.withType(JavaCompile).configureEach { options.compilerArgs += ['-Werror', '-Xlint:all'] }
     test {
         useJUnitPlatform { excludeTags 'slow' }
