@@ -15,6 +15,7 @@ use crate::pool::{Constant, MemberRef, tag};
 
 const GUARD: &str = "mendel.probe.Guard";
 const GRANTS: &str = "mendel.probe.Grants";
+const RAW_MEMORY: &str = "mendel.probe.RawMemory";
 /// A check is given an operand and the name of the call.
 const CHECK: &str = "(Ljava/lang/Object;Ljava/lang/String;)V";
 
@@ -59,7 +60,8 @@ pub(super) fn insert(
 /// Whether a call of the method deals with files, the network, processes, a clock or chance.
 pub fn reaches_outside(method: &MemberRef) -> bool {
     let is_inside = |it: &Hazard| {
-        matches!(it, Hazard::Sized | Hazard::Digits | Hazard::Reflects | Hazard::IfFile)
+        use Hazard::{Digits, IfFile, RawMemory, Reflects, Sized};
+        matches!(it, Sized | Digits | Reflects | IfFile | RawMemory)
     };
     classify(method).is_some_and(|it| !is_inside(&it))
         || super::ambient_sources::classify(method).is_some()
@@ -87,6 +89,7 @@ fn check_call(
             method.edits.before(position, [name, refuse]);
             return Ok(());
         }
+        Hazard::RawMemory => return check_memory(method, position, callee, name),
         Hazard::Sized => return allocate(method, position),
         Hazard::Digits => return count_digits(method, position, callee),
         Hazard::Writes | Hazard::Temporary => return check_files(method, position, callee, name),
@@ -145,6 +148,35 @@ fn check_files(method: &mut Method, position: usize, callee: &MemberRef, name: O
         let made = method.call(GRANTS, "made", &format!("({OBJECT})V"))?;
         method.edits.after(position, [Op::Plain(DUP), made]);
     }
+    method.edits.before(position, ops.into_iter().chain(spill.restore()));
+    Ok(())
+}
+
+fn check_memory(method: &mut Method, position: usize, callee: &MemberRef, name: Op) -> Result<()> {
+    let (parameters, result) = descriptor::split(&callee.descriptor);
+    let kinds = Vec::from_iter(parameters.iter().map(|it| Kind::of(it)));
+    let spill = Spill::new(&kinds, method.edits.fresh_locals(spill::slots(&kinds))?);
+    let loads = Vec::from_iter(spill.loads().map(|(_, load)| load));
+    let (bases, bytes): (&[usize], _) = match (callee.name.as_str(), &loads[..]) {
+        ("copyMemory", [_, _, _, _, bytes]) => (&[0, 2], vec![bytes.clone()]),
+        ("setMemory", [_, _, bytes, _]) => (&[0], vec![bytes.clone()]),
+        _ => {
+            let width = match parameters.get(2).copied().unwrap_or(result) {
+                "Z" | "B" => 1,
+                "C" | "S" => 2,
+                "J" | "D" => 8,
+                _ => 4,
+            };
+            (&[0], vec![method.integer(width)?, Op::Plain(I2L)])
+        }
+    };
+    let check = method.call(RAW_MEMORY, "touches", &format!("({OBJECT}JJLjava/lang/String;)V"))?;
+    let mut ops = Vec::from_iter(spill.store());
+    for &base in bases {
+        ops.extend([&loads[base..base + 2], &bytes, &[name.clone(), check.clone()]].concat());
+    }
+    // The check takes six slots where the call's own operands took at least three.
+    method.edits.need_stack(3);
     method.edits.before(position, ops.into_iter().chain(spill.restore()));
     Ok(())
 }

@@ -18,6 +18,8 @@ pub(super) enum Hazard {
     Reflects,
     /// It changes a file if its receiver is one, which the name of its class does not tell.
     IfFile,
+    /// It reads or writes at an offset in an object, for each object that a `long` follows.
+    RawMemory,
     /// Its cost grows with its last operand, an `int`.
     Sized,
     /// Its first `int` is a number of digits, with whose square its cost grows.
@@ -116,6 +118,11 @@ pub(super) fn classify(method: &MemberRef) -> Option<Hazard> {
             "start startVirtualThread sleep join stop suspend interrupt setContextClassLoader \
              setDefaultUncaughtExceptionHandler",
         )),
+        "sun.misc.Unsafe" if parameters.starts_with(&["Ljava/lang/Object;", "J"]) => {
+            Some(Hazard::RawMemory)
+        }
+        // The others that start with a number take an address, or a size to allocate.
+        "sun.misc.Unsafe" => always(first == "J" || name == "invokeCleaner"),
         "java.lang.Object" => always(name == "wait"),
         "java.util.concurrent.TimeUnit" => always(is_among("sleep timedWait timedJoin")),
         "java.util.concurrent.CompletableFuture" => always(name.ends_with("Async")),

@@ -14,6 +14,8 @@ use crate::sequence::Sequence;
 
 /// A JVM that is lost so often in a row without an answer does not work at all.
 const MOST_SILENT_LOSSES: usize = 4;
+/// Unless it has printed this: native code under test may crash it in every batch.
+const CRASH_REPORT: &str = "A fatal error has been detected by the Java Runtime Environment";
 /// Keeps each message small.
 const LARGEST_BATCH: usize = 1_000;
 
@@ -101,7 +103,11 @@ impl<'a> Invokers<'a> {
         let ran = self.jvms[jvm].receive()?;
         self.silent_losses = if ran.is_some() { 0 } else { self.silent_losses + 1 };
         if self.silent_losses == MOST_SILENT_LOSSES {
-            return Err(JvmError::WorkerFailed { words: self.jvms[jvm].last_words() }.into());
+            let words = self.jvms[jvm].last_words();
+            if !words.contains(CRASH_REPORT) {
+                return Err(JvmError::WorkerFailed { words }.into());
+            }
+            self.silent_losses = 0;
         }
         let ending = if ran.is_some() { Ending::Stalled } else { Ending::Invalid };
         let ran = ran.unwrap_or_default();

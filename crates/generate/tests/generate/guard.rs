@@ -50,3 +50,15 @@ fn endless_loops_waits_and_huge_allocations_cost_only_their_sequences() {
     assert_has(&generated, &["Glutton.behave("]);
     assert!(!text(&generated).contains("Glutton.harm"), "{}", text(&generated));
 }
+
+#[test]
+fn raw_memory_is_touched_only_inside_arrays() {
+    let sample = Sample { batches: 8, ..Sample::new("Slab", include_str!("fixtures/Slab.java")) };
+    let generated = sample.generate("Slab");
+    assert_eq!(
+        generated.refused,
+        ["sun.misc.Unsafe.copyMemory", "sun.misc.Unsafe.getByte", "sun.misc.Unsafe.putLong"]
+    );
+    assert_has(&generated, &["Slab.behave("]);
+    assert!(!text(&generated).contains("Slab.harm"), "{}", text(&generated));
+}

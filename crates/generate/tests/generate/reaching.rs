@@ -94,3 +94,11 @@ fn a_switch_on_strings_counts_its_cases_and_a_pattern_gets_a_match() {
     assert_all_covered(&generated);
     assert_eq!(generated.branches.total, 5);
 }
+
+#[test]
+fn a_buffer_without_an_array_is_made() {
+    let source = "package shop; public class Tape {
+        public static int size(java.nio.LongBuffer data) { return data.hasArray() ? data.array().length : -1; }
+    }";
+    assert_all_covered(&Sample::new("Tape", source).generate("Tape"));
+}

@@ -25,6 +25,19 @@ final class Peeker {
     }
   }
 
+  /** The offset of the first element, and the width of one; zeros if they are not known. */
+  int[] arrayLayout(Class<?> type) {
+    try {
+      Class<?> owner = unsafe.getClass();
+      return new int[] {
+        (Integer) owner.getMethod("arrayBaseOffset", Class.class).invoke(unsafe, type),
+        (Integer) owner.getMethod("arrayIndexScale", Class.class).invoke(unsafe, type)
+      };
+    } catch (ReflectiveOperationException | RuntimeException unavailable) {
+      return new int[2];
+    }
+  }
+
   Object read(Object holder, String name) {
     try {
       Long offset = objectAt == null ? null : offsets.get(holder.getClass());
