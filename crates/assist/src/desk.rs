@@ -95,6 +95,7 @@ impl Desk<'_> {
             board.post([("phase", json!("analysing"))]);
             self.job.progress.stage("Finding the frontier");
             self.frontier = self.session.frontier()?;
+            self.post_progress();
             self.seen = None;
             self.glance()?;
             self.announce();
@@ -134,9 +135,16 @@ impl Desk<'_> {
             order.is_some()
         })?;
         self.pauses.push(now());
-        let progress = view::progress(self.session.branches(), &self.timeline, &self.pauses, now());
-        server.board.post([("progress", progress)]);
+        self.post_progress();
         Ok(order)
+    }
+
+    /// The clock stands still between rounds.
+    fn post_progress(&mut self) {
+        let (branches, now) = (self.session.branches(), self.pauses.last().copied().unwrap_or(0.0));
+        self.timeline.push((now, branches.covered));
+        let progress = view::progress(branches, &self.timeline, &self.pauses, now);
+        self.server.board.post([("progress", progress)]);
     }
 
     fn announce(&self) {

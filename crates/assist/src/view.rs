@@ -87,6 +87,7 @@ fn obstacle(obstacle: &Obstacle, host: &dyn Host) -> Value {
     json!({
         "kind": obstacle.kind.name(),
         "message": obstacle.message,
+        "branches": obstacle.branches.len(),
         "chain": Vec::from_iter(links),
         "advice": advice,
     })

@@ -72,7 +72,15 @@ function drawObstacle() {
   fill(
     byId("obstacle"),
     element("h2", "", code(target.method), target.branch ? ": " : " ", title),
-    !!obstacle && element("p", "", element("span", "badge", obstacle.kind), " ", ...prose(obstacle.message)),
+    !!obstacle &&
+      element(
+        "p",
+        "",
+        element("span", "badge", obstacle.kind),
+        " ",
+        ...prose(obstacle.message),
+        element("span", "aside", ` (blocks ${branches(obstacle.branches)})`),
+      ),
     links.length > 0 && element("ol", "", ...links),
     !!advice &&
       element(

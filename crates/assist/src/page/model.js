@@ -10,7 +10,7 @@
  *   approach: Approach | null, trouble: string | null, isStubbed: boolean
  * }} Target
  * @typedef {{
- *   kind: string, message: string, chain: {class: string, line: number | null, what: string}[],
+ *   kind: string, message: string, branches: number, chain: {class: string, line: number | null, what: string}[],
  *   advice: {what: string, file: string, code: string} | null
  * }} Obstacle
  * @typedef {{targets: Target[], obstacles: Obstacle[], coveredLines: number[]}} Frontier

@@ -146,7 +146,8 @@ impl<'a> Search<'a> {
     }
 
     fn run_first(&mut self, invokers: &mut Invokers) -> Result<()> {
-        let (catalogue, fuel) = (&self.subject.catalogue, self.subject.help.fuel());
+        let catalogue = &self.subject.catalogue;
+        let fuel = self.subject.help.fuel().max(self.archive.most_fuel);
         for batch in std::mem::take(&mut self.first).chunks(BATCH) {
             let orders = Orders { catalogue, bars: &self.bars(), fuel, wanted: Wanted::default() };
             let outcomes = invokers.run(&Vec::from_iter(batch.iter().map(Trial::from)), orders)?;

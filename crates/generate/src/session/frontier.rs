@@ -15,6 +15,9 @@ use crate::obstacle::{Explainer, Obstacle};
 use crate::search::minimise;
 use crate::sequence::Sequence;
 
+/// A person is waiting, and will look only at the widest dead ends before resuming.
+const MOST_TRACED: usize = 40;
+
 #[derive(Clone, Debug, Default)]
 pub struct Frontier {
     /// Those behind the widest obstacle come first.
@@ -73,7 +76,9 @@ fn approach(outcome: &Outcome, goal: usize) -> Option<&lab::Approach> {
 }
 
 impl Session<'_> {
+    /// Looking for obstacles can reach further goals, so the branches are best counted afterwards.
     pub fn frontier(&mut self) -> Result<Frontier> {
+        let obstacles = self.obstacles()?;
         let marks = self.configured.set_apart(&self.subject.goals, &|it| self.is_covered(it));
         let goals =
             Vec::from_iter((0..marks.len()).filter(|&it| marks[it].is_none() && self.is_next(it)));
@@ -93,10 +98,6 @@ impl Session<'_> {
             BTreeSet::from_iter(self.run_with_lines(&best, &[])?.iter().flat_map(lines_of));
         covered_lines.extend(&self.survey.existing.lines);
 
-        let obstacles = match goals.is_empty() {
-            true => Vec::new(),
-            false => Explainer::new(self.site, &self.subject).obstacles(&self.archive)?,
-        };
         let all = goals.into_iter().zip(&tests).zip(&outcomes);
         let mut targets = Vec::from_iter(
             all.map(|((goal, test), outcome)| self.target(goal, test, outcome, &obstacles)),
@@ -105,6 +106,13 @@ impl Session<'_> {
             (it.obstacle.unwrap_or(usize::MAX), std::cmp::Reverse(it.behind), it.line)
         });
         Ok(Frontier { targets, obstacles, covered_lines })
+    }
+
+    fn obstacles(&mut self) -> Result<Vec<Obstacle>> {
+        let mut explainer = Explainer::new(self.site, &self.subject);
+        explainer.most_traced = MOST_TRACED;
+        explainer.settle(&mut self.archive)?;
+        explainer.obstacles(&self.archive)
     }
 
     fn is_next(&self, index: usize) -> bool {

@@ -189,6 +189,7 @@ impl<'a> Session<'a> {
         }
         let (job, subject) = (site.job, &self.subject);
         let mut search = Search::new(subject, job.options.seed.wrapping_add(self.rounds));
+        search.archive.most_fuel = self.archive.most_fuel;
         self.rounds += 1;
         if subject.wanted.contains(&true) && subject.catalogue.has_entrances() {
             job.progress.stage(&format!("Searching for tests of {}", simple_name(&subject.name)));
