@@ -122,7 +122,7 @@ impl Builder<'_> {
         }
     }
 
-    fn add_offer(&mut self, call: Option<CallId>) {
+    pub fn add_offer(&mut self, call: Option<CallId>) {
         let Some(call) = call else { return };
         self.catalogue.calls[usize::from(call.0)].is_offered = true;
         self.catalogue.offered.push(call);

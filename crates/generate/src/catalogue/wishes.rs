@@ -1,5 +1,6 @@
 //! Adds a person's help to a catalogue: seeds and factories, the calls that those make, and rules.
 
+use std::collections::BTreeSet;
 use std::sync::Arc;
 
 use mendel_bytecode::{MemberRef, needs_no_guard};
@@ -11,7 +12,7 @@ use super::builder::Builder;
 use super::generics;
 use super::helpers::Files;
 use super::jdk::is_of_jdk;
-use super::model::{CallId, Shape, TypeId, member_of};
+use super::model::{Call, CallId, Shape, TypeId, member_of};
 use crate::help::Pattern;
 
 /// The JDK's packages in which a call that the guard would pass is harmless with any argument.
@@ -28,6 +29,7 @@ const PLAIN_PACKAGES: [&str; 10] = [
     "java.util.regex",
 ];
 
+const MOST_VARIANTS: usize = 300;
 /// The oddness of calling a seed, where a test could as well show its statements.
 const OPAQUE: usize = 150;
 
@@ -70,8 +72,45 @@ impl Builder<'_> {
             let makers = api.declared_in(class).iter().filter(|it| !it.has_receiver());
             factories.extend(makers.filter_map(|it| self.call(it, None, Bindings::new(), [1, 1])));
         }
+        self.offer_for(&factories);
         factories.extend(self.file_makers());
         (factories, literals)
+    }
+
+    /// A generic method is offered with the simplest type arguments, which a factory's result may
+    /// not have. It is then offered with those of the factory too.
+    fn offer_for(&mut self, factories: &[CallId]) {
+        let catalogue = &self.catalogue;
+        let made = factories.iter().map(|&it| &catalogue[catalogue[it].result].of);
+        let made = BTreeSet::from_iter(made.filter(|it| !it.arguments().is_empty()));
+        let mut variants = Vec::new();
+        for Call { operation, operands, .. } in catalogue.offered.iter().map(|&it| &catalogue[it]) {
+            let receiver = operands.first().filter(|_| operation.has_receiver());
+            let generic =
+                operation.parameters.iter().filter(|it| !it.declared.arguments().is_empty());
+            for (parameter, result) in generic.flat_map(|it| made.iter().map(move |of| (it, of))) {
+                let mut bindings = Bindings::new();
+                if let Some(seen) = self.api.as_super(result, parameter.declared.name()) {
+                    for pair in parameter.declared.arguments().iter().zip(seen.arguments()) {
+                        match pair {
+                            // javac captures the wildcard.
+                            (Type::Variable(name), given) => {
+                                drop(bindings.insert(name.clone(), given.clone()))
+                            }
+                            (declared, given) => self.api.infer(declared, given, &mut bindings),
+                        }
+                    }
+                }
+                let receiver = receiver.map(|&it| catalogue[it].of.clone());
+                variants.extend(
+                    (!bindings.is_empty()).then(|| (Arc::clone(operation), receiver, bindings)),
+                );
+            }
+        }
+        for (operation, receiver, bindings) in variants.into_iter().take(MOST_VARIANTS) {
+            let call = self.call(&operation, receiver.as_ref(), bindings, [1, 1]);
+            self.add_offer(call.filter(|it| !self.catalogue.offered.contains(it)));
+        }
     }
 
     /// A rule may name an inherited method by the class that inherits it.
