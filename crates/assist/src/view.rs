@@ -66,9 +66,10 @@ fn target(target: &Target) -> Value {
 
 fn approach(Approach { distance, hint }: &Approach) -> Value {
     let text = |it: &[u16]| JavaValue::String { text: JavaString(it.into()) }.brief();
+    // A flag or a reference has one of these distances, and the latest strings are not about it.
+    let is_flag = *distance == 1.0 || *distance <= 1e-9;
     let compared = match (&hint.texts, hint.numbers) {
-        // A flag or a reference says nothing, and the latest strings may be those of another line.
-        (Some(texts), [0.0, 0.0]) if *distance != 1.0 => Some(texts.each_ref().map(|it| text(it))),
+        (Some(texts), [0.0, 0.0]) if !is_flag => Some(texts.each_ref().map(|it| text(it))),
         (_, [0.0 | 1.0, 0.0]) => None,
         (_, numbers) => {
             Some(numbers.map(|it| if it.abs() < 1e19 { it.to_string() } else { format!("{it:e}") }))
