@@ -39,6 +39,10 @@ pub struct SeedRun {
 
 impl Session<'_> {
     pub fn try_help(&mut self) -> Result<Attempt> {
+        // Also without a help class, so that the first save does not have to wait for this.
+        if self.tests.is_none() {
+            self.tests = Some(Help::tests(self.site, &self.survey.existing)?);
+        }
         let compiled = self.file.load(self.site, &self.survey.existing)?;
         self.is_stale = true;
         Ok(match compiled {
@@ -51,9 +55,6 @@ impl Session<'_> {
     }
 
     fn run_seeds(&mut self, class: &HelpClass) -> Result<Vec<SeedRun>> {
-        if self.tests.is_none() {
-            self.tests = Some(Help::tests(self.site, &self.survey.existing)?);
-        }
         let own = [self.with_lines.path(), class.guarded.path()].map(Into::into);
         let others = self.site.guarded.iter().chain(self.tests.iter().flatten()).cloned();
         let (goals, members) = (&self.subject.goals, Vec::from_iter(class.runnable()));

@@ -36,7 +36,7 @@ pub struct Session<'a> {
     pub(super) with_lines: TempDir,
     /// What the settings say now. The subject has them as they were when its round began.
     pub(super) configured: Help,
-    /// Guarded copies of what a help class may use of the tests, once one has needed them.
+    /// Guarded copies of what a help class may use of the tests, from the first attempt on.
     pub(super) tests: Option<Vec<PathBuf>>,
     settings: Settings,
     /// Whether the help may have changed since the subject was prepared.
