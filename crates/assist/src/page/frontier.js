@@ -79,7 +79,7 @@ function drawObstacle() {
         element("span", "badge", obstacle.kind),
         " ",
         ...prose(obstacle.message),
-        element("span", "aside", ` (blocks ${branches(obstacle.branches)})`),
+        element("span", "aside", ` (blocks ${obstacle.branches})`),
       ),
     links.length > 0 && element("ol", "", ...links),
     !!advice &&

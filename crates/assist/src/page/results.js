@@ -69,6 +69,10 @@ function closestTest({ statements, approach, trouble }) {
  */
 function verdict(target, seed) {
   const approach = seed.approaches[target.goal];
+  if (seed.trouble && approach?.distance === 0) {
+    const rest = `takes the branch, but then ${seed.trouble}. It is no test yet, though the search may make one of it.`;
+    return element("p", "", code(seed.name), " ", ...prose(rest));
+  }
   if (seed.trouble) return seedRow(seed);
   const more = seed.gains.filter((goal) => goal !== target.goal).length;
   const end = seed.thrown ? ` It ends in ${seed.thrown}.` : "";
