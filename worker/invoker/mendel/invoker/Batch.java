@@ -79,7 +79,7 @@ final class Batch {
 
   /** By how much a high loop bound stretches the time that a sequence may take. */
   long slowness() {
-    return 1 + fuel / 5_000_000;
+    return Math.min(1 + fuel / 700_000, 20);
   }
 
   /** The answer for the sequences that have ended. */
