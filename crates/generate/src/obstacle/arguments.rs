@@ -19,6 +19,7 @@ pub(super) fn blame_identity(code: &Codebase, slice: &Slice, fork: &Fork) -> Opt
     let position = (fork.site.position as usize).checked_sub(1)?;
     let before = code.method(&fork.site.method)?.instructions.get(position)?;
     let sides = fork.operands.map(|it| it.concrete);
+    let is_dereference = !slice.run.evidence.forks.contains_key(&fork.site);
     let (finding, what) = match (before.opcode, &before.operand, sides) {
         (INSTANCEOF, Operand::Class(class), [Concrete::Int(0), _]) => {
             let class =
@@ -41,7 +42,8 @@ pub(super) fn blame_identity(code: &Codebase, slice: &Slice, fork: &Fork) -> Opt
         }
         (.., [Concrete::Null, Concrete::Null])
             if clue.value() == Some(Concrete::Null)
-                && !code.can_make(&declared)
+                && (!code.can_make(&declared)
+                    || is_dereference && matches!(clue.kind, ClueKind::Parameter { .. }))
                 && !declared.ends_with(']') =>
         {
             (lack_of(code, &declared), format!("`{name}` is always null"))

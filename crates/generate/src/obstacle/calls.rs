@@ -91,7 +91,11 @@ impl Statics {
     ) -> Option<(Call, Option<&'a Clue>, Vec<&'a Clue>)> {
         slice.clues().find_map(|(id, clue)| {
             let (call, field) = match &clue.kind {
-                ClueKind::Field { field, holder: None, .. } => {
+                // An object that a property chose for a static field is more like a setting.
+                ClueKind::Field { field, holder: None, .. }
+                    if least == Nature::Setting
+                        || clue.object().is_none_or(|it| slice.run.heap.is_immutable(it)) =>
+                {
                     (self.0.get(&(field.owner.clone(), field.name.clone()))?.clone(), Some(clue))
                 }
                 _ => (Call::of(clue)?, None),
@@ -157,8 +161,14 @@ pub(super) fn blame_computation(
         _ => "the solver cannot see into it",
     };
     let message = format!("`{}` decides, and {why}", call_label(&call.callee));
-    let finding = call.finding(code, message, effect(&call.callee));
-    Some(finding.through(passed_on(code, slice.choices_after(id).collect())))
+    let (caught, choices): (Vec<_>, _) =
+        slice.choices_after(id).partition(|it| it.site == call.site);
+    let what = if caught.is_empty() {
+        effect(&call.callee)
+    } else {
+        "the value depends on whether this call throws"
+    };
+    Some(call.finding(code, message, what).through(passed_on(code, choices)))
 }
 
 fn effect(callee: &MemberRef) -> &'static str {

@@ -4,7 +4,7 @@ use std::collections::{BTreeMap, BTreeSet};
 
 use mendel_bytecode::{ClassInfo, MemberRef, MethodInfo, descriptor};
 use mendel_java::api::Api;
-use mendel_java::sequence::{Kind, Operation};
+use mendel_java::sequence::{Kind, Operation, Slot, Term};
 use mendel_java::value_ops::simple_name;
 use mendel_jvm::probed::ClassBytes;
 use mendel_symbolic::run::Site as Instruction;
@@ -13,6 +13,9 @@ use super::model::{Link, Place};
 use super::routes::is_static;
 use crate::catalogue::Shape;
 use crate::subject::{Site, Subject};
+
+/// Through how many calls a setter may hand its argument on.
+const SETTER_DEPTH: usize = 4;
 
 pub(super) struct Codebase<'a> {
     pub site: &'a Site<'a>,
@@ -83,13 +86,24 @@ impl<'a> Codebase<'a> {
             self.api.extends(&it.owner, &field.owner)
                 || outermost(&it.owner) == outermost(&field.owner)
         };
-        let stores = |it: &Operation| match it.kind {
-            Kind::Write => it.name == field.name,
-            _ => (0..it.parameters.len())
-                .any(|index| self.api.fields_fed_by(it, index).contains(&field.name)),
+        let stores = |it: &Operation| {
+            (0..it.parameters.len()).any(|index| self.stores(it, index, &field.name, SETTER_DEPTH))
         };
         let calls = self.subject.catalogue.calls.iter().map(|call| &*call.operation);
         calls.filter(|it| is_related(it)).find(|it| stores(it))
+    }
+
+    /// A value that is only computed from the argument does not count, since a test cannot choose it.
+    fn stores(&self, operation: &Operation, argument: usize, field: &str, depth: usize) -> bool {
+        if operation.kind == Kind::Write || depth == 0 {
+            return operation.kind == Kind::Write && operation.name == field;
+        }
+        self.api.body(operation).steps.iter().any(|step| {
+            let mut passed =
+                step.arguments().iter().enumerate().filter(|it| is_argument(it.1, argument));
+            step.operation()
+                .is_some_and(|callee| passed.any(|it| self.stores(callee, it.0, field, depth - 1)))
+        })
     }
 
     /// Whether the search has any way to get an object of the class or of a subclass.
@@ -98,6 +112,19 @@ impl<'a> Codebase<'a> {
         let is_made = |name: &str| self.api.extends(name, class);
         catalogue.calls.iter().any(|call| is_made(catalogue[call.result].of.name()))
             || catalogue.types.iter().any(|it| it.of.name() == class && it.shape != Shape::Object)
+    }
+}
+
+/// Also cast, checked for `null` or copied, or read from a builder.
+fn is_argument(term: &Term, index: usize) -> bool {
+    match term {
+        Term::Cast(_, inner) => is_argument(inner, index),
+        Term::Apply(operation, operands) => {
+            let keeps = operation.kind == Kind::Read
+                || matches!(&*operation.name, "requireNonNull" | "clone" | "copyOf");
+            keeps && operands.first().is_some_and(|it| is_argument(it, index))
+        }
+        other => other.slot() == Some(&Slot::Argument(index)),
     }
 }
 

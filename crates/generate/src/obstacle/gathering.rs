@@ -53,10 +53,13 @@ pub(super) fn obstacles<'f>(
         } else {
             finding.subject.clone()
         };
-        let line = branches[0].line;
+        let chain =
+            Vec::from_iter(finding.chain.iter().cloned().chain(last_link(code, routes, end)));
         let can_join = |it: &Obstacle| match it.kind {
             ObstacleKind::Infeasible => false,
-            ObstacleKind::Solver | ObstacleKind::Unknown => it.branches[0].line == line,
+            ObstacleKind::Solver | ObstacleKind::Unknown => {
+                it.chain.first().map(|it| &it.place) == chain.first().map(|it| &it.place)
+            }
             _ => true,
         };
         let is_same = |it: &&mut Obstacle| {
@@ -69,7 +72,7 @@ pub(super) fn obstacles<'f>(
                 kind: finding.kind,
                 subject,
                 message: finding.message.clone(),
-                chain: finding.chain.iter().cloned().chain(last_link(code, routes, end)).collect(),
+                chain,
                 advice: advice(code, finding, &branches[0]),
                 branches,
             }),

@@ -20,7 +20,7 @@ pub(super) enum Nature {
 
 const PLUMBING: &str = "java.lang.StringBu java.lang.AbstractStringBuilder java.lang.CharSequence \
     java.lang.Appendable java.lang.Iterable java.lang.Object java.lang.Enum java.lang.Number \
-    java.lang.Comparable java.lang.ThreadLocal java.lang.ref. java.lang.reflect.Array \
+    java.lang.Comparable java.lang.ThreadLocal java.lang.ref. java.lang.reflect.Array java.lang.reflect.Modifier \
     java.io. java.nio.Buffer java.nio.ByteBuffer java.nio.CharBuffer java.nio.file.Path [";
 /// The rest of `java.util` holds values.
 const COMPUTING_UTILITIES: &str = "regex. zip. jar. logging. Calendar GregorianCalendar Date TimeZone \

@@ -33,7 +33,29 @@ impl<'a> Objects<'a> {
         let is_leaf = |way: &&Vec<ClueId>| {
             !ways.iter().any(|other| other.len() > way.len() && other.starts_with(way))
         };
-        ways.iter().filter(is_leaf).find_map(|way| self.blame_hierarchy(way))
+        let mut leaves = Vec::from_iter(ways.iter().filter(is_leaf));
+        // What is looked up in a collection matters less than what that holds.
+        let is_collection = |leaf: &Clue| {
+            self.holds_content(leaf)
+                && field_of(leaf).is_some_and(|it| it.descriptor.starts_with("Ljava/util/"))
+        };
+        leaves.sort_by_key(|way| {
+            !way.last().is_some_and(|&it| is_collection(&self.slice.run.evidence[it]))
+        });
+        let found = leaves.into_iter().find_map(|way| self.blame_hierarchy(way));
+        found.or_else(|| {
+            self.slice.level(level).filter(is_state).find_map(|it| self.blame_writers(it.1))
+        })
+    }
+
+    /// A field of an object that the code made itself, which only unreached code would change.
+    fn blame_writers(&self, read: &Clue) -> Option<Finding> {
+        let (field, value) = (field_of(read)?, read.value()?);
+        let mut writers = writers(self.code, field, false);
+        writers.retain(|it| !it.keeps(value, false));
+        let message =
+            format!("`{}` decides, and no test reaches the code that changes it", field.name);
+        Some(Finding { behind: Some(self.keeps_from(&writers)?), ..Finding::unknown(message) })
     }
 
     /// From the parameter or static field down to this field.
@@ -93,6 +115,10 @@ impl<'a> Objects<'a> {
             }
             (_, true) => format!(
                 "what `{name}` holds decides, and the search found no calls that fill it so"
+            ),
+            _ if field != leaf_field => format!(
+                "`{}` inside `{name}` decides, and no constructor or setter reaches it",
+                leaf_field.name
             ),
             (_, false) => {
                 format!("`{name}` decides, and no constructor or setter gives it a value")

@@ -81,6 +81,11 @@ pub(super) fn handler(code: &Codebase, body: &Body, catch: usize) -> Finding {
         .filter(is_external)
         .filter(|it| declares(it.1))
         .max_by_key(|it| nature(it.1));
+    // An unchecked exception is declared by none, so only a call that stands alone is blamed.
+    let mut others =
+        tried(body, catch).filter(|it| !is_external(it) || nature(it.1) > Nature::Plumbing);
+    let external =
+        external.or(others.next().filter(|it| is_external(it) && others.next().is_none()));
     let caught_here = code.link_in(&body.id, entry.target, "so this handler never runs");
     let seed = Remedy::Seed(format!("values for which {label} is thrown"));
     let is_left_open = |callee: &MemberRef| {

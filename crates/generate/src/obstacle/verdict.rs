@@ -85,7 +85,10 @@ impl Judge<'_> {
             }
         }
         let setting = self.statics.blame_environment(code, slice, Nature::Setting);
-        setting.or_else(|| calls::blame_computation(code, slice, 0, false))
+        setting.or_else(|| {
+            (0..slice.levels.len())
+                .find_map(|level| calls::blame_computation(code, slice, level, false))
+        })
     }
 
     /// A branch that chose the value, and that no test has turned either.

@@ -68,12 +68,12 @@ impl Machine<'_> {
         clue
     }
 
-    /// A model's result owes something to the clues of all operands, even if not to their values.
-    pub fn clues_of_operands(&mut self, call: &Pending) -> Deps {
+    /// A result owes something to the clues of all operands, even if not to their values.
+    pub fn clues_of(&mut self, operands: &[Shadow]) -> Deps {
         if !self.is_gathering() {
             return Deps::NONE;
         }
-        let deps = self.memory.deps_of(&call.operands);
+        let deps = self.memory.deps_of(operands);
         self.memory.deps.without_flags(deps)
     }
 

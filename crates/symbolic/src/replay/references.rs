@@ -28,7 +28,8 @@ impl Machine<'_> {
         let outcome = self.thread.value()?;
         let [value] = self.pop()?;
         if self.has_exact_content(value) {
-            return self.push(outcome);
+            let clues = self.clues_of(&[value]);
+            return self.push(Shadow::from(outcome).with_deps(clues));
         }
         let exprs = &mut self.memory.exprs;
         let expr = value.expr.filter(|&it| exprs.sort(it) == Sort::Ref).and_then(|reference| {

@@ -73,7 +73,7 @@ impl<'p> Machine<'p> {
         if let Some(index) = call.crossing {
             self.run.crossings[index].is_modelled = true;
         }
-        let clues = self.clues_of_operands(call);
+        let clues = self.clues_of(&call.operands);
         Some(Modelled { deps: self.memory.deps.union(known.deps, clues), ..known })
     }
 
