@@ -32,13 +32,8 @@ pub(super) fn blame_identity(code: &Codebase, slice: &Slice, fork: &Fork) -> Opt
         (LDC, Operand::Class(class), [given, literal])
             if given != literal && clue.value() == Some(given) =>
         {
-            let message = format!("`{name}` must be a class that the search does not pass");
             let literal = format!("{}.class", class_label(class));
-            let finding = Finding::new(ObstacleKind::ObjectCreation, "java.lang.Class", message);
-            (
-                finding.with(Remedy::Seed(format!("{literal} for {name}"))),
-                format!("`{name}` is never `{literal}`"),
-            )
+            (other_class(&name, &literal), format!("`{name}` is never `{literal}`"))
         }
         (.., [Concrete::Null, Concrete::Null])
             if clue.value() == Some(Concrete::Null)
@@ -61,23 +56,28 @@ pub(super) fn blame_content(
     level: usize,
 ) -> Option<Finding> {
     let heap = &slice.run.heap;
+    let is_class = |id| matches!(heap.description(id), Description::Class(_));
     let is_closed = |clue: &&Clue| {
-        let is_compared = fork.operands.iter().any(|it| Some(it.concrete) == clue.value());
+        let Some(id) = clue.object() else { return false };
+        let sides = fork.operands.map(|it| it.concrete);
+        let (class, is_compared) = (heap.class_name(id), sides.contains(&Concrete::Object(id)));
+        let is_foreign = code.api.class(class).is_none() || code.subject.catalogue.is_helper(class);
         matches!(clue.kind, ClueKind::Parameter { .. })
             && clue.crossing == fork.crossing
-            && !is_compared
-            && clue.object().is_some_and(|id| {
-                let class = heap.class_name(id);
-                *heap.description(id) == Description::Plain
-                    && (code.api.class(class).is_none() || code.subject.catalogue.is_helper(class))
-            })
+            && match is_class(id) {
+                true => !sides.contains(&Concrete::Null),
+                false => *heap.description(id) == Description::Plain && is_foreign && !is_compared,
+            }
     };
     let clue = slice.level(level).map(|it| it.1).find(is_closed)?;
     let (name, class) = name_and_class(code, clue)?;
+    let link = code.link(&fork.site, format!("the value comes from `{name}`"));
+    if clue.object().is_some_and(is_class) {
+        return Some(other_class(&name, "another class").through([link]));
+    }
     let label = class_label(&class);
     let message =
         format!("`{name}` must hold or answer something that no `{label}` of the search does");
-    let link = code.link(&fork.site, format!("the value comes from `{name}`"));
     let remedy = Remedy::Seed(format!("another {label} for {name}"));
     Some(Finding::new(ObstacleKind::ObjectCreation, class, message).through([link]).with(remedy))
 }
@@ -95,6 +95,13 @@ pub(super) fn lack_of(code: &Codebase, class: &str) -> Finding {
         false => Remedy::Seed(format!("an instance of {label}")),
     };
     Finding::new(ObstacleKind::ObjectCreation, class, message).with(remedy)
+}
+
+/// The search passes only a few class literals.
+fn other_class(name: &str, wanted: &str) -> Finding {
+    let message = format!("`{name}` must be a class that the search does not pass");
+    Finding::new(ObstacleKind::ObjectCreation, "java.lang.Class", message)
+        .with(Remedy::Seed(format!("{wanted} for {name}")))
 }
 
 fn name_and_class(code: &Codebase, clue: &Clue) -> Option<(String, String)> {

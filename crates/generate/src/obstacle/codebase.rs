@@ -37,8 +37,10 @@ impl<'a> Codebase<'a> {
         let lineages = named.into_iter().flat_map(|it| self.api.lineage(it));
         let files = BTreeSet::from_iter(lineages.map(|it| outermost(&it.name).to_owned()));
         if !files.is_empty() {
-            let due = self.unread.extract_if(.., |name, _| files.contains(outermost(name)));
-            self.api.add(Vec::from_iter(due.filter_map(|it| ClassInfo::read(&it.1.bytes).ok())));
+            let is_due = |name: &String| files.contains(outermost(name));
+            let due = self.unread.iter().filter(|it| is_due(it.0));
+            self.api.add(due.filter_map(|it| ClassInfo::read(&it.1.bytes).ok()));
+            self.unread.retain(|name, _| !is_due(name));
         }
     }
 
@@ -137,7 +139,7 @@ pub(super) fn outermost(class: &str) -> &str {
 /// `Map.Entry`, or `Cart$1` for a class without a name.
 pub(super) fn class_label(class: &str) -> String {
     let name = class.rsplit('.').next().unwrap_or(class);
-    let is_named = name.split('$').all(|part| !part.starts_with(|it: char| it.is_ascii_digit()));
+    let is_named = name.split('$').all(|part| part.starts_with(|it: char| !it.is_ascii_digit()));
     if is_named { name.replace('$', ".") } else { name.into() }
 }
 

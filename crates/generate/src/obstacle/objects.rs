@@ -188,7 +188,7 @@ impl<'a> Objects<'a> {
                 Description::Array { length } => {
                     format!("an array of {length}")
                 }
-                _ => format!("a {}", class_label(heap.class_name(id))),
+                _ => format!("some {}", class_label(heap.class_name(id))),
             },
             _ => "null".into(),
         }

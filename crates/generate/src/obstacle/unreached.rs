@@ -19,6 +19,7 @@ use super::routes::{Body, Reach, Routes, is_static};
 use crate::result::method_id;
 
 const PROOF_LIMIT: Duration = Duration::from_secs(1);
+const TRIES_PER_CALL: usize = 100;
 
 pub(super) fn infeasible(
     code: &Codebase,
@@ -127,7 +128,12 @@ pub(super) fn uncalled(code: &Codebase, routes: &Routes, body: &Body, reach: Rea
     let is_unused =
         body.info.access & access::PRIVATE != 0 && routes.callers(&body.id).next().is_none();
     let link = code.link_in(&body.id, 0, format!("no test enters `{name}`"));
-    if !is_static(&body.info) && !is_unused && !routes.has_objects(class, reach) && has_searched {
+    // A call that the search has often tried fails for want of a receiver.
+    let subject = code.subject;
+    let was_tried = body.goals.iter().any(|&goal| subject.entrances[goal].is_some())
+        && reach.archive.sequences_run > TRIES_PER_CALL * subject.catalogue.offered.len();
+    let lacks_receiver = was_tried || has_searched && !routes.has_objects(class, reach);
+    if !is_static(&body.info) && !is_unused && lacks_receiver {
         return lack_of(code, class).through([link]);
     }
     let message = match is_unused {

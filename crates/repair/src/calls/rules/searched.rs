@@ -57,7 +57,7 @@ fn on_arguments(problem: &Problem) -> Vec<Offer> {
         let kinship = diff.share(&words, problem.executed);
         let call = problem.calls_of(target).into_iter().next()?;
         (words.len() > 1 && kinship >= LEAST_KINSHIP && problem.dropped(&call.term).is_empty())
-            .then(|| Offer { cost: call.cost + 0.3 * (1.0 - kinship), ..call })
+            .then_some(Offer { cost: call.cost + 0.3 * (1.0 - kinship), ..call })
     });
     calls.collect()
 }
