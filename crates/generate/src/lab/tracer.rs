@@ -108,15 +108,22 @@ impl<'a> Tracer<'a> {
 
     /// Returns the class of each sequence. One that does not compile is simply missing later.
     fn compile(&self, sequences: &[&Sequence], output: &Path) -> Result<Vec<String>> {
-        let drivers = sequences
-            .iter()
-            .enumerate()
-            .map(|(index, sequence)| write::driver(self.site, self.subject, sequence, index));
-        let (names, sources): (Vec<String>, Vec<Source>) = drivers.unzip();
+        let drivers = |is_raw| {
+            let numbered = sequences.iter().enumerate();
+            numbered
+                .map(move |(index, it)| write::driver(self.site, self.subject, it, index, is_raw))
+        };
+        let (names, sources): (Vec<String>, Vec<Source>) = drivers(false).unzip();
         let mut libraries =
             vec![self.site.job.workers.probe_runtime()?, self.subject.helpers.path().into()];
         libraries.extend_from_slice(&self.subject.help.classpath);
         self.site.compile_what_compiles(sources, &libraries, output)?;
+        // Reflection ignores generics, so some sequences compile only without them.
+        let compiled = probed::class_names(output);
+        if names.iter().any(|name| !compiled.contains(name)) {
+            let raw = drivers(true).filter(|it| !compiled.contains(&it.0)).map(|it| it.1);
+            self.site.compile_what_compiles(raw.collect(), &libraries, output)?;
+        }
         Ok(names)
     }
 }

@@ -134,10 +134,11 @@ pub(crate) fn driver(
     subject: &Subject,
     sequence: &Sequence,
     number: usize,
+    is_raw: bool,
 ) -> (String, Source) {
     let name = format!("MendelDriver{number}");
     let text = with_writer(site, subject.package(), |writer| {
-        let body = Printer { next_input: Some(0), ..printer(writer, subject, sequence) }
+        let body = Printer { next_input: Some(0), is_raw, ..printer(writer, subject, sequence) }
             .plain_lines()
             .join("\n");
         let header = header(writer, subject.package()).join("\n");
