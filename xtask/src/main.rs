@@ -18,7 +18,7 @@ static ALLOCATOR: mimalloc::MiMalloc = mimalloc::MiMalloc;
 enum Task {
     /// Measure Mendel on a project's history
     #[command(subcommand)]
-    Bench(Bench),
+    Bench(Box<Bench>),
     /// Build the release archive
     Dist(dist::Arguments),
 }
@@ -42,12 +42,14 @@ enum Bench {
 
 fn main() -> ExitCode {
     let done = match Task::parse() {
-        Task::Bench(Bench::Repair(arguments)) => bench::run(&arguments),
-        Task::Bench(Bench::Literals(arguments)) => bench::literals::run(&arguments),
-        Task::Bench(Bench::Replay(arguments)) => bench::engine::run(&arguments),
-        Task::Bench(Bench::Intent(arguments)) => bench::intent::run(&arguments),
-        Task::Bench(Bench::Review(measure)) => measure.run(),
-        Task::Bench(Bench::Generate(arguments)) => bench::generate::run(&arguments),
+        Task::Bench(bench) => match *bench {
+            Bench::Repair(arguments) => bench::run(&arguments),
+            Bench::Literals(arguments) => bench::literals::run(&arguments),
+            Bench::Replay(arguments) => bench::engine::run(&arguments),
+            Bench::Intent(arguments) => bench::intent::run(&arguments),
+            Bench::Review(measure) => measure.run(),
+            Bench::Generate(arguments) => bench::generate::run(&arguments),
+        },
         Task::Dist(arguments) => dist::run(&arguments),
     };
     match done {

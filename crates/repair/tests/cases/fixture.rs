@@ -92,9 +92,9 @@ impl Fixture {
         let settings = Settings {
             dir: root.into(),
             base: Some("../base".into()),
-            head: None,
             plain: Some(plain),
             jvm_args,
+            ..Settings::default()
         };
         let project = Project::open(settings, &cache, &jdk).expect("the project opens");
         let cancel = Cancel::default();
