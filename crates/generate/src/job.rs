@@ -6,7 +6,7 @@ use std::time::{Duration, Instant};
 use mendel_java::assertions::Table;
 use mendel_java::value_ops::simple_name;
 use mendel_jvm::Workers;
-use mendel_project::{Cache, Cancel, Progress, Project, Z3};
+use mendel_project::{Cache, Cancel, Progress, Project, Shard, Z3};
 use mendel_suite::Side;
 
 use crate::error::{GenerateError, Result};
@@ -36,6 +36,8 @@ pub struct Options {
     pub help: help::Settings,
     /// Present if the obstacles are what is asked for, and not the tests.
     pub explaining: Option<Explaining>,
+    /// Of the targets, only the classes that fall to it are searched.
+    pub shard: Shard,
 }
 
 #[derive(Clone, Copy, Debug)]
@@ -62,6 +64,7 @@ impl Default for Options {
             table: Table::default(),
             help: help::Settings::default(),
             explaining: None,
+            shard: Shard::WHOLE,
         }
     }
 }
@@ -84,7 +87,12 @@ pub fn generate<E: From<GenerateError>>(
 ) -> Result<(), E> {
     job.progress.stage("Building the project");
     let side = build(job)?;
-    let groups = targets::resolve(&side, &job.options.targets)?;
+    let mut groups = targets::resolve(&side, &job.options.targets)?;
+    groups.retain_mut(|group| {
+        group.classes.retain(|class| job.options.shard.owns_class(class));
+        group.classes.sort();
+        !group.classes.is_empty()
+    });
     let mut classes_left = groups.iter().map(|group| group.classes.len() as u32).sum::<u32>();
     let mut time_left = job.options.budget.saturating_mul(classes_left);
     for group in &groups {

@@ -2,11 +2,13 @@
 
 use std::path::PathBuf;
 
+use serde::{Deserialize, Serialize};
+
 use mendel_bytecode::{MemberRef, descriptor};
 
 use crate::obstacle::Explanation;
 
-#[derive(Clone, Debug, Default)]
+#[derive(Clone, Debug, Default, Serialize, Deserialize)]
 pub struct Generated {
     /// A binary name.
     pub class: String,
@@ -50,7 +52,7 @@ pub fn method_id(method: &MemberRef) -> String {
     format!("{}#{}({types})", method.owner, method.name)
 }
 
-#[derive(Clone, Debug, Default)]
+#[derive(Clone, Debug, Default, Serialize, Deserialize)]
 pub struct TestFile {
     /// Absolute. No such file existed when the name was chosen.
     pub path: PathBuf,
@@ -61,7 +63,7 @@ pub struct TestFile {
 }
 
 /// Counted over the class and those inside it.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
 pub struct Branches {
     pub total: usize,
     /// By the project's own passing tests.
@@ -71,7 +73,7 @@ pub struct Branches {
 }
 
 /// A branch that no test takes.
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, Serialize, Deserialize)]
 pub struct Uncovered {
     /// Its position among the goals of the search.
     pub goal: usize,
@@ -84,7 +86,7 @@ pub struct Uncovered {
 }
 
 /// The branches listed here are neither covered nor among the uncovered ones.
-#[derive(Clone, Debug, Default)]
+#[derive(Clone, Debug, Default, Serialize, Deserialize)]
 pub struct HelpReport {
     /// Those that are marked so, and those that lie only behind them.
     pub infeasible: Vec<SetApart>,
@@ -94,7 +96,7 @@ pub struct HelpReport {
     pub problems: Vec<String>,
 }
 
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, Serialize, Deserialize)]
 pub struct SetApart {
     pub method: MemberRef,
     pub line: Option<u32>,
@@ -102,7 +104,7 @@ pub struct SetApart {
 }
 
 /// Behaviour that looks like a bug, and that no written test expects.
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, Serialize, Deserialize)]
 pub struct Suspicion {
     pub kind: SuspicionKind,
     /// The method that was called.
@@ -114,7 +116,7 @@ pub struct Suspicion {
     pub code: Vec<String>,
 }
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
 pub enum SuspicionKind {
     /// `equals` or `hashCode` breaks its contract.
     BrokenEquals,

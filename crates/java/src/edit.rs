@@ -2,7 +2,9 @@
 
 use std::ops::Range;
 
-#[derive(Clone, Debug, PartialEq, Eq, Hash)]
+use serde::{Deserialize, Serialize};
+
+#[derive(Clone, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
 pub struct Edit {
     pub span: Range<usize>,
     pub text: String,
@@ -42,7 +44,7 @@ pub fn overlap(a: &Range<usize>, b: &Range<usize>) -> bool {
 
 /// Edits of one text that do not overlap, in order.
 /// Insertions at one point are ordered by their text, which keeps added imports sorted.
-#[derive(Clone, Debug, Default, PartialEq, Eq, Hash)]
+#[derive(Clone, Debug, Default, PartialEq, Eq, Hash, Serialize, Deserialize)]
 pub struct Edits(Vec<Edit>);
 
 impl Edits {

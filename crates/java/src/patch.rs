@@ -3,6 +3,8 @@
 use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
 
+use serde::{Deserialize, Serialize};
+
 use crate::edit::{Edit, Edits};
 use crate::imports;
 use crate::source::SourceText;
@@ -18,7 +20,7 @@ pub enum PatchError {
 }
 
 /// Edits by file. Paths are relative to the project's root.
-#[derive(Clone, Debug, Default, PartialEq, Eq, Hash)]
+#[derive(Clone, Debug, Default, PartialEq, Eq, Hash, Serialize, Deserialize)]
 pub struct Patch(BTreeMap<PathBuf, Edits>);
 
 impl Patch {
@@ -89,7 +91,7 @@ impl Patch {
 }
 
 /// Files as they were read, by path relative to the project's root.
-#[derive(Clone, Debug, Default)]
+#[derive(Clone, Debug, Default, Serialize, Deserialize)]
 pub struct Sources(BTreeMap<PathBuf, SourceText>);
 
 /// A file before and after a patch.

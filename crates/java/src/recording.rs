@@ -122,3 +122,14 @@ pub struct Frame {
     #[serde(default)]
     pub line: Option<u32>,
 }
+
+impl Frame {
+    pub fn is_in_test_framework(&self) -> bool {
+        is_test_framework(&self.class)
+    }
+}
+
+/// Whether the class is part of JUnit or TestNG.
+pub fn is_test_framework(binary: &str) -> bool {
+    ["org.junit.", "junit.", "org.testng."].iter().any(|start| binary.starts_with(start))
+}

@@ -3,12 +3,14 @@
 
 use std::sync::Arc;
 
+use serde::{Deserialize, Serialize};
+
 use encoding_rs::Encoding;
 
 const UTF8_BOM: &[u8] = b"\xEF\xBB\xBF";
 
 /// Decoded text, without its byte-order mark.
-#[derive(Clone, Debug, PartialEq)]
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct SourceText {
     text: Arc<str>,
     charset: Charset,
@@ -16,7 +18,8 @@ pub struct SourceText {
 }
 
 /// How text is stored.
-#[derive(Clone, Copy, Debug, Default, PartialEq)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[serde(into = "&str", from = "String")]
 pub enum Charset {
     #[default]
     Utf8,
@@ -54,6 +57,22 @@ impl SourceText {
     pub fn encode(&self, text: &str) -> Option<Vec<u8>> {
         let bom = if self.has_bom { UTF8_BOM } else { &[] };
         Some([bom, &self.charset.encode(text)?].concat())
+    }
+}
+
+impl From<Charset> for &str {
+    fn from(charset: Charset) -> Self {
+        match charset {
+            Charset::Utf8 => "UTF-8",
+            Charset::Latin1 => "ISO-8859-1",
+            Charset::Other(encoding) => encoding.name(),
+        }
+    }
+}
+
+impl From<String> for Charset {
+    fn from(name: String) -> Self {
+        Self::named(&name)
     }
 }
 

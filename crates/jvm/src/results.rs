@@ -1,5 +1,6 @@
 //! Tests by name, and what became of them in a run.
 
+use std::fmt;
 use std::time::Duration;
 
 use mendel_java::recording::{Frame, Recording, Thrown};
@@ -12,6 +13,14 @@ pub struct TestId {
     /// Empty when a class failed before its tests could be listed, or after they had all run.
     /// As a selector, such an id stands for all tests of the class.
     pub method: String,
+}
+
+impl fmt::Display for TestId {
+    /// `pkg.Class#method`, or the class alone.
+    fn fmt(&self, out: &mut fmt::Formatter) -> fmt::Result {
+        let separator = if self.method.is_empty() { "" } else { "#" };
+        write!(out, "{}{separator}{}", self.class, self.method)
+    }
 }
 
 /// What to run.

@@ -7,12 +7,14 @@ use std::path::PathBuf;
 use std::time::Duration;
 
 use clap::{Args, Parser, Subcommand, ValueEnum};
-use mendel_project::Range;
-use mendel_repair::Pointer;
-use mendel_review::result::Kind;
 use serde::Deserialize;
 
+use crate::flags::{
+    AssistFlags, ExplainFlags, GenerateFlags, MergeFlags, RepairFlags, ReviewFlags,
+};
+
 const GENERAL: &str = "General options";
+const TESTS: &str = "Which tests";
 const PLAIN: &str = "Without a build tool";
 const EXIT_CODES: &str = "Exit codes: 0 nothing left to do, 1 something for you to act on, \
     2 wrong usage or config, 3 the project cannot be built or run, 4 a fault in Mendel.";
@@ -69,6 +71,14 @@ pub enum Command {
         #[command(flatten)]
         common: Common,
     },
+    /// Join the reports of shards into that of one run
+    #[command(after_help = EXIT_CODES)]
+    Merge {
+        #[command(flatten)]
+        flags: MergeFlags,
+        #[command(flatten)]
+        common: Common,
+    },
     /// Show what Mendel finds here, and what would keep a repair from running
     Doctor {
         /// The base to check, as for `repair`
@@ -95,124 +105,6 @@ pub enum Command {
     Man,
 }
 
-#[derive(Args, Debug, Default)]
-pub struct RepairFlags {
-    /// Only these tests: Class, pkg.Class or Class#method; `*` matches any text
-    #[arg(value_name = "TEST")]
-    pub tests: Vec<String>,
-    /// The git revision or folder that holds the code before the change [default: picked from git]
-    #[arg(long, value_name = "REV|DIR")]
-    pub base: Option<String>,
-    /// Write the repairs that need no choice; `calls` leaves every expectation alone
-    #[arg(long, value_name = "all|calls", hide_possible_values = true)]
-    #[arg(num_args = 0..=1, require_equals = true, default_missing_value = "all")]
-    pub apply: Option<Scope>,
-    /// Save the repairs in a file for `git apply`
-    #[arg(long, value_name = "FILE")]
-    pub patch: Option<PathBuf>,
-    /// With --apply or --patch, take this test's repair even if it needs a choice (repeatable)
-    #[arg(long, value_name = "TEST")]
-    pub accept: Vec<String>,
-    /// In an expectation that holds this literal, change no other (repeatable)
-    #[arg(long, value_name = "FILE:LINE[:COLUMN]")]
-    pub literal: Vec<Pointer>,
-    /// How long to search for one test's repair, such as 20s or 2m [default: 1m]
-    #[arg(long, value_name = "DURATION", value_parser = duration)]
-    pub budget: Option<Duration>,
-    /// How long one test may run before it is stopped [default: 20s]
-    #[arg(long, value_name = "DURATION", value_parser = duration)]
-    pub test_timeout: Option<Duration>,
-}
-
-#[derive(Args, Debug, Default)]
-pub struct ReviewFlags {
-    /// The two sides, as git names them; without HEAD, the working tree [default: picked from git]
-    #[arg(value_name = "BASE[..HEAD]")]
-    pub range: Option<Range>,
-    /// Also write the review as one page
-    #[arg(long, value_name = "FILE")]
-    pub html: Option<PathBuf>,
-    /// Also write the findings as SARIF
-    #[arg(long, value_name = "FILE")]
-    pub sarif: Option<PathBuf>,
-    /// Exit with 1 on findings of these kinds: new-exception, equals-hashcode, untested-change,
-    /// constant-result, null-untested
-    #[arg(long, value_name = "KIND,...", value_delimiter = ',')]
-    pub fail_on: Vec<Kind>,
-    /// Compare all tests, even those that run no changed code
-    #[arg(long)]
-    pub everything: bool,
-    /// How long one test may run before it is stopped [default: 1m]
-    #[arg(long, value_name = "DURATION", value_parser = duration)]
-    pub test_timeout: Option<Duration>,
-}
-
-#[derive(Args, Debug, Default)]
-pub struct GenerateFlags {
-    /// Class, pkg.Class, or a package with those under it [default: all main code]
-    #[arg(value_name = "CLASS|PACKAGE")]
-    pub targets: Vec<String>,
-    /// How long to search in one class, such as 20s or 2m [default: 10s]
-    #[arg(long, value_name = "DURATION", value_parser = duration)]
-    pub budget: Option<Duration>,
-    /// The seed of the search [default: 1]
-    #[arg(long, value_name = "N")]
-    pub seed: Option<u64>,
-    /// Write the tests under this folder [default: the module's test sources]
-    #[arg(long, value_name = "DIR")]
-    pub out: Option<PathBuf>,
-    /// Write tests also for what the existing tests cover
-    #[arg(long)]
-    pub ignore_existing: bool,
-}
-
-#[derive(Args, Debug, Default)]
-pub struct ExplainFlags {
-    /// Class, pkg.Class, or a package with those under it
-    #[arg(value_name = "CLASS", required = true)]
-    pub targets: Vec<String>,
-    /// How long to search in one class, such as 20s or 2m [default: 10s]
-    #[arg(long, value_name = "DURATION", value_parser = duration)]
-    pub budget: Option<Duration>,
-    /// The seed of the search [default: 1]
-    #[arg(long, value_name = "N")]
-    pub seed: Option<u64>,
-    /// Write the tests that the search found under this folder
-    #[arg(long, value_name = "DIR")]
-    pub out: Option<PathBuf>,
-    /// Also write the source with its coverage and obstacles as one page
-    #[arg(long, value_name = "FILE")]
-    pub html: Option<PathBuf>,
-    /// Leave the existing tests out, and explain what the search alone misses
-    #[arg(long)]
-    pub ignore_existing: bool,
-    /// Do not search, and explain all that the existing tests miss
-    #[arg(long, conflicts_with_all = ["ignore_existing", "out", "budget", "seed"])]
-    pub only_existing: bool,
-}
-
-#[derive(Args, Debug, Default)]
-pub struct AssistFlags {
-    /// Class or pkg.Class
-    #[arg(value_name = "CLASS")]
-    pub class: String,
-    /// The page's port on 127.0.0.1 [default: any that is free]
-    #[arg(long, value_name = "N")]
-    pub port: Option<u16>,
-    /// How long the search goes on without a gain before it pauses [default: 5s]
-    #[arg(long, value_name = "DURATION", value_parser = duration)]
-    pub stall: Option<Duration>,
-    /// The seed of the search [default: 1]
-    #[arg(long, value_name = "N")]
-    pub seed: Option<u64>,
-    /// Write the tests under this folder [default: the module's test sources]
-    #[arg(long, value_name = "DIR")]
-    pub out: Option<PathBuf>,
-    /// Write tests also for what the existing tests cover
-    #[arg(long)]
-    pub ignore_existing: bool,
-}
-
 /// Accepted both before and after the command.
 #[derive(Args, Debug, Default)]
 pub struct Common {
@@ -237,6 +129,21 @@ pub struct Common {
     /// An argument for Maven or Gradle, such as -Pslow (repeatable)
     #[arg(long, value_name = "ARG", allow_hyphen_values = true, help_heading = GENERAL)]
     pub build_arg: Vec<String>,
+    /// Only this module, by its name or folder (repeatable)
+    #[arg(long, value_name = "NAME", help_heading = TESTS)]
+    pub module: Vec<String>,
+    /// Only tests with this tag, category or group (repeatable) [default: the build's choice]
+    #[arg(long, value_name = "TAG", help_heading = TESTS)]
+    pub tag: Vec<String>,
+    /// No tests with this tag, category or group (repeatable)
+    #[arg(long, value_name = "TAG", help_heading = TESTS)]
+    pub exclude_tag: Vec<String>,
+    /// Also run the tests that Maven leaves to Failsafe
+    #[arg(long, help_heading = TESTS)]
+    pub integration_tests: bool,
+    /// Format each edited or new test with this command; `{files}` stands for them
+    #[arg(long, value_name = "COMMAND", help_heading = GENERAL)]
+    pub formatter: Option<String>,
     /// The Z3 solver's program [default: the one in the cache, or on the PATH]
     #[arg(long, value_name = "FILE", help_heading = GENERAL)]
     pub z3: Option<PathBuf>,
@@ -288,6 +195,11 @@ impl Common {
             verbose: self.verbose || (before.verbose && !self.quiet),
             jvm_arg: [before.jvm_arg, self.jvm_arg].concat(),
             build_arg: [before.build_arg, self.build_arg].concat(),
+            module: [before.module, self.module].concat(),
+            tag: [before.tag, self.tag].concat(),
+            exclude_tag: [before.exclude_tag, self.exclude_tag].concat(),
+            integration_tests: self.integration_tests || before.integration_tests,
+            formatter: self.formatter.or(before.formatter),
             z3: self.z3.or(before.z3),
             classpath: [before.classpath, self.classpath].concat(),
             main_src: [before.main_src, self.main_src].concat(),
@@ -338,8 +250,11 @@ mod tests {
     #[test]
     fn apply_does_not_swallow_the_test_after_it() {
         let (_, flags) = repair("mendel repair --apply CartTest");
-        assert_eq!((flags.apply, flags.tests), (Some(Scope::All), vec!["CartTest".to_owned()]));
-        assert_eq!(repair("mendel repair --apply=calls").1.apply, Some(Scope::Calls));
+        assert_eq!(
+            (flags.delivery.apply, flags.tests),
+            (Some(Scope::All), vec!["CartTest".to_owned()])
+        );
+        assert_eq!(repair("mendel repair --apply=calls").1.delivery.apply, Some(Scope::Calls));
     }
 
     #[test]

@@ -9,6 +9,7 @@ use std::{fs, io};
 
 use mendel_generate::help::{Block, Mark, Settings};
 use mendel_java::assertions::{AssertionRule, ValueConstructor};
+use mendel_java::source::SourceText;
 use mendel_review::Suppression;
 use mendel_review::result::Kind;
 use serde::{Deserialize, Deserializer};
@@ -55,6 +56,14 @@ pub struct Config {
     pub main_src: Vec<String>,
     #[serde(deserialize_with = "strings")]
     pub test_src: Vec<String>,
+    #[serde(deserialize_with = "strings")]
+    pub module: Vec<String>,
+    #[serde(deserialize_with = "strings")]
+    pub tag: Vec<String>,
+    #[serde(deserialize_with = "strings")]
+    pub exclude_tag: Vec<String>,
+    pub integration_tests: bool,
+    pub formatter: Option<String>,
     pub z3: Option<PathBuf>,
     pub release: Option<u32>,
     pub encoding: Option<String>,
@@ -66,7 +75,7 @@ pub struct Config {
 
 #[derive(Debug, thiserror::Error)]
 pub enum ConfigError {
-    #[error("cannot read {} ({source}); it must be a text file in UTF-8", path.display())]
+    #[error("cannot read {} ({source}); it must be a text file", path.display())]
     Unreadable { path: PathBuf, source: io::Error },
     #[error("{}:{line}: {problem}", path.display())]
     Syntax { path: PathBuf, line: usize, problem: String },
@@ -90,9 +99,10 @@ pub fn find(folder: &Path) -> Option<PathBuf> {
 
 impl Config {
     pub fn read(path: &Path) -> Result<Config, ConfigError> {
-        let text = fs::read_to_string(path)
+        let bytes = fs::read(path)
             .map_err(|source| ConfigError::Unreadable { path: path.to_owned(), source })?;
-        Config::parse(&text, path)
+        // An editor that is set to the project's Latin-1 saves this file so too.
+        Config::parse(SourceText::decode(&bytes, "UTF-8").text(), path)
     }
 
     /// `folder` is that of the file.

@@ -2,6 +2,7 @@
 //! When it is dropped, whatever still runs in the background is ended.
 
 use std::env;
+use std::path::Path;
 
 use mendel_jvm::Workers;
 use mendel_project::{Cache, Cancel, Jdk, Project, Z3};
@@ -9,6 +10,7 @@ use mendel_report::Paths;
 
 use crate::exit::Error;
 use crate::options::Options;
+use crate::{console, interrupt};
 
 pub struct Engine {
     pub workers: RunningWorkers,
@@ -24,10 +26,9 @@ pub struct RunningWorkers {
 
 impl Engine {
     pub fn start(options: &Options, cancel: &Cancel) -> Result<Engine, Error> {
-        let jdk = Jdk::find()?;
-        let cache = Cache::open()?;
-        let workers = RunningWorkers::start(&jdk, &cache, options.jobs, cancel)?;
-        let project = Project::open(options.settings.clone(), &cache, &jdk)?;
+        let (mut project, cache) = open(options)?;
+        let jdk = project.adopt_toolchain(&interrupt::listen())?;
+        let workers = RunningWorkers::start(jdk, &cache, options.jobs, cancel)?;
         Ok(Engine { workers, project, cache })
     }
 
@@ -35,10 +36,24 @@ impl Engine {
     pub fn z3(&self, options: &Options) -> Result<Option<Z3>, Error> {
         Ok(Z3::optional(options.z3.as_deref(), &self.cache, &self.workers.cancel)?)
     }
+}
 
-    pub fn paths(&self) -> Paths {
-        let current = env::current_dir().unwrap_or_default();
-        Paths { root: self.project.root().to_owned(), current }
+/// The project without workers.
+pub fn open(options: &Options) -> Result<(Project, Cache), Error> {
+    let (jdk, cache) = (Jdk::find()?, Cache::open()?);
+    Ok((Project::open(options.settings.clone(), &cache, &jdk)?, cache))
+}
+
+pub fn paths(project: &Project) -> Paths {
+    Paths { root: project.root().to_owned(), current: env::current_dir().unwrap_or_default() }
+}
+
+/// Applies the project's formatter, if one is set. Its failure costs only the formatting.
+pub fn format(options: &Options, project: &Project, files: &mut [(&Path, &mut Vec<u8>)]) {
+    if let Some(command) = options.formatter.as_ref().filter(|_| !files.is_empty())
+        && let Err(error) = project.format(command, files, &Cancel::default())
+    {
+        console::warning(format!("the tests are written unformatted, since {error}"));
     }
 }
 

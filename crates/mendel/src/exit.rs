@@ -16,6 +16,7 @@ use mendel_review::ReviewError;
 use mendel_suite::SuiteError;
 
 use crate::config::ConfigError;
+use crate::shards::ShardError;
 use crate::{console, interrupt};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -62,6 +63,10 @@ pub enum Error {
     #[error(transparent)]
     Jvm(#[from] JvmError),
     #[error(transparent)]
+    Suite(#[from] SuiteError),
+    #[error(transparent)]
+    Shards(#[from] ShardError),
+    #[error(transparent)]
     Repair(#[from] RepairError),
     #[error(transparent)]
     Review(#[from] ReviewError),
@@ -87,9 +92,11 @@ impl Error {
             | Error::NoSarif
             | Error::Output(_)
             | Error::Z3(_)
+            | Error::Shards(_)
             | Error::Config(_) => Exit::Usage,
             Error::Project(error) => project_exit(error),
             Error::Jvm(error) => jvm_exit(error),
+            Error::Suite(error) => suite_exit(error),
             Error::Repair(error) => repair_exit(error),
             Error::Review(error) => review_exit(error),
             Error::Generate(error) => generate_exit(error),
@@ -107,6 +114,14 @@ fn jvm_exit(error: &JvmError) -> Exit {
     if error.is_project_fault() { Exit::Project } else { Exit::Fault }
 }
 
+fn suite_exit(error: &SuiteError) -> Exit {
+    match error {
+        SuiteError::Jvm(error) => jvm_exit(error),
+        SuiteError::Patch(_) => Exit::Fault,
+        _ => Exit::Project,
+    }
+}
+
 fn repair_exit(error: &RepairError) -> Exit {
     match error {
         RepairError::Project(error) => project_exit(error),
@@ -122,10 +137,9 @@ fn repair_exit(error: &RepairError) -> Exit {
 fn review_exit(error: &ReviewError) -> Exit {
     match error {
         ReviewError::Project(error) => project_exit(error),
-        ReviewError::Suite(SuiteError::Jvm(error)) => jvm_exit(error),
-        ReviewError::Suite(SuiteError::Patch(_)) => Exit::Fault,
+        ReviewError::Suite(error) => suite_exit(error),
         ReviewError::Base(cause) => review_exit(cause),
-        ReviewError::NoTests { .. } | ReviewError::Suite(_) => Exit::Project,
+        ReviewError::NoTests { .. } => Exit::Project,
         ReviewError::Cancelled => Exit::Interrupted,
     }
 }

@@ -1,7 +1,7 @@
 //! Ctrl-C and termination. While the engine works, a signal cancels it so that it ends its
 //! processes; at a prompt it ends Mendel at once; and it never splits the writing of files.
 
-use std::sync::{Mutex, OnceLock, PoisonError};
+use std::sync::{LazyLock, Mutex, OnceLock, PoisonError};
 use std::time::{Duration, Instant};
 use std::{io, process};
 
@@ -19,12 +19,13 @@ static AT_PROMPT: Mutex<bool> = Mutex::new(false);
 
 /// The returned handle is cancelled by a signal.
 pub fn listen() -> Cancel {
-    let cancel = Cancel::default();
-    let handle = cancel.clone();
-    if let Err(error) = ctrlc::set_handler(move || on_signal(&handle)) {
-        tracing::warn!("Ctrl-C will not be handled: {error}");
-    }
-    cancel
+    static CANCEL: LazyLock<Cancel> = LazyLock::new(|| {
+        if let Err(error) = ctrlc::set_handler(|| on_signal(&CANCEL)) {
+            tracing::warn!("Ctrl-C will not be handled: {error}");
+        }
+        Cancel::default()
+    });
+    CANCEL.clone()
 }
 
 fn on_signal(cancel: &Cancel) {

@@ -9,11 +9,13 @@ mod engine;
 mod exit;
 #[cfg(test)]
 mod fixture;
+mod flags;
 mod interrupt;
 mod options;
 mod progress;
 mod prompt;
 mod selection;
+mod shards;
 mod write;
 
 use std::process::ExitCode;
@@ -35,6 +37,7 @@ fn main() -> ExitCode {
         Command::Generate { flags, common } => commands::generate::run(common.after(before), flags),
         Command::Explain { flags, common } => commands::explain::run(common.after(before), flags),
         Command::Assist { flags, common } => commands::assist::run(common.after(before), flags),
+        Command::Merge { flags, common } => commands::merge::run(common.after(before), flags),
         Command::Doctor { base, install, tests, common } => {
             commands::doctor::run(common.after(before), base, Extras { install, tests })
         }

@@ -1,14 +1,17 @@
 //! The folder in which Mendel builds, and keeps what it built.
 //! Entries are named by a key and published by one rename, so several runs can share it.
+//! Each has a seal beside its content, and one that no longer fits its seal is made anew.
 
+use std::collections::HashSet;
 use std::fs::File;
 use std::path::{Path, PathBuf};
-use std::sync::Arc;
+use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 use std::time::Duration;
 use std::{env, fs, io};
 
 use bytesize::ByteSize;
 use tempfile::TempDir;
+use walkdir::WalkDir;
 
 use crate::error::ProjectError;
 use crate::eviction::{self, SCRATCH};
@@ -18,8 +21,10 @@ use crate::key::Key;
 const VERSION_FOLDER: &str = concat!("v", env!("CARGO_PKG_VERSION"));
 
 const DEFAULT_CAP: ByteSize = ByteSize::gib(5);
-/// Measuring a full cache takes about a second.
+/// Trimming walks the whole cache, which is too slow for every run.
 const TIME_BETWEEN_TRIMS: Duration = Duration::from_secs(60 * 60);
+const CONTENT: &str = "content";
+const SEAL: &str = "seal";
 const LAST_TRIM: &str = "trimmed";
 
 #[derive(Clone, Debug)]
@@ -27,6 +32,8 @@ pub struct Cache {
     root: PathBuf,
     /// Shared by all runs, and held alone by one that removes entries.
     lock: Arc<File>,
+    /// The entries that this run has made or checked.
+    sound: Arc<Mutex<HashSet<PathBuf>>>,
 }
 
 impl Cache {
@@ -77,7 +84,11 @@ impl Cache {
             .and_then(|()| {
                 let lock = File::create(root.join("lock"))?;
                 lock.lock_shared()?;
-                Ok(Self { root: crate::platform::real_path(&root)?, lock: lock.into() })
+                Ok(Self {
+                    root: crate::platform::real_path(&root)?,
+                    lock: lock.into(),
+                    sound: Arc::default(),
+                })
             })
             .map_err(|cause| ProjectError::UnusableCache { path: folder.to_owned(), cause })
     }
@@ -106,27 +117,60 @@ impl Cache {
         let entry = entries.join(key.hex());
         let scratch = self.scratch()?;
         let draft = scratch.path().join("entry");
-        fs::create_dir(&draft)?;
-        fill(&draft)?;
+        fs::create_dir_all(draft.join(CONTENT))?;
+        fill(&draft.join(CONTENT))?;
+        fs::write(draft.join(SEAL), seal(&draft)?)?;
         fs::create_dir_all(&entries)?;
         match fs::rename(&draft, &entry) {
             // If the entry is there all the same, another run has published it first.
             Err(error) if !entry.is_dir() => Err(error.into()),
-            _ => Ok(entry),
+            _ => {
+                self.sound().insert(entry.clone());
+                Ok(entry.join(CONTENT))
+            }
         }
     }
 
-    /// The folder for this key, if it has been filled.
+    /// The folder for this key, if it has been filled and is undamaged.
     pub fn existing(&self, kind: &str, key: &Key) -> Option<PathBuf> {
-        let entry = Some(self.root.join(kind).join(key.hex())).filter(|entry| entry.is_dir());
-        entry.inspect(|entry| eviction::touch(entry))
+        let entry = Some(self.root.join(kind).join(key.hex())).filter(|entry| entry.exists())?;
+        if !self.sound().contains(&entry) {
+            let found = seal(&entry).ok().map(String::into_bytes);
+            if found.is_none() || found != fs::read(entry.join(SEAL)).ok() {
+                tracing::warn!("the cache's entry {} is damaged", entry.display());
+                return self.discard(kind, key).ok().and(None);
+            }
+            eviction::touch(&entry);
+            self.sound().insert(entry.clone());
+        }
+        Some(entry.join(CONTENT))
     }
 
-    /// Withdraws an entry that no other run can be using, by one rename.
-    pub(crate) fn discard(&self, kind: &str, key: &Key) -> io::Result<()> {
-        let Some(entry) = self.existing(kind, key) else { return Ok(()) };
-        fs::rename(entry, self.scratch()?.path().join("entry"))
+    /// Withdraws an entry by one rename. No other run may have a use for it as it is.
+    pub fn discard(&self, kind: &str, key: &Key) -> io::Result<()> {
+        let entry = self.root.join(kind).join(key.hex());
+        self.sound().remove(&entry);
+        match fs::rename(entry, self.scratch()?.path().join("entry")) {
+            Err(error) if error.kind() == io::ErrorKind::NotFound => Ok(()),
+            other => other,
+        }
     }
+
+    fn sound(&self) -> MutexGuard<'_, HashSet<PathBuf>> {
+        self.sound.lock().unwrap_or_else(PoisonError::into_inner)
+    }
+}
+
+/// The hash of the names and bytes of an entry's files.
+fn seal(entry: &Path) -> io::Result<String> {
+    let mut key = Key::new();
+    for found in WalkDir::new(entry.join(CONTENT)).sort_by_file_name() {
+        let found = found?;
+        if found.file_type().is_file() {
+            key.path(found.path().strip_prefix(entry).unwrap_or(entry)).file(found.path())?;
+        }
+    }
+    Ok(key.hex())
 }
 
 #[cfg(test)]
@@ -153,5 +197,18 @@ mod tests {
         assert!(failed.is_err());
         let entry = cache.folder("kind", &Key::new(), |_| io::Result::Ok(())).unwrap();
         assert!(!entry.join("half").exists());
+    }
+
+    #[test]
+    fn a_damaged_entry_is_made_anew() {
+        let folder = tempfile::tempdir().unwrap();
+        let file = || {
+            let fill = |dir: &Path| fs::write(dir.join("a"), "whole");
+            Cache::at(folder.path()).unwrap().folder("kind", &Key::new(), fill).unwrap().join("a")
+        };
+        fs::write(file(), "whale").unwrap();
+        assert_eq!(fs::read_to_string(file()).unwrap(), "whole");
+        fs::remove_file(file()).unwrap();
+        assert_eq!(fs::read_to_string(file()).unwrap(), "whole");
     }
 }

@@ -21,6 +21,11 @@ pub enum ProjectError {
     )]
     ReleaseTooNew { release: u32, major: u32 },
 
+    #[error("the build has no module `{name}`; give --module one of: {known}")]
+    NoSuchModule { name: String, known: String },
+    #[error("the formatter `{command}` failed:\n{message}")]
+    Formatter { command: String, message: String },
+
     #[error("this user has no cache folder; set MENDEL_CACHE to a writable folder")]
     NoCacheFolder,
     #[error("cannot use {path} as the cache ({cause}); set MENDEL_CACHE to a writable folder")]
@@ -121,6 +126,7 @@ impl ProjectError {
         matches!(
             self,
             Self::NoSuchFolder { .. }
+                | Self::NoSuchModule { .. }
                 | Self::BadCacheSize { .. }
                 | Self::OutsideProject { .. }
                 | Self::NoSuchClasspathEntry { .. }

@@ -5,6 +5,8 @@ use std::path::PathBuf;
 
 use serde::{Deserialize, Serialize};
 
+use crate::jdk::major_version;
+
 /// One revision, copied into the cache and ready to be compiled. All paths are absolute.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Build {
@@ -57,6 +59,8 @@ pub struct ResourceFolder {
 pub struct TestRun {
     /// Whether the build is set to run none.
     pub skipped: bool,
+    /// Whether it is skipped because the user chose other modules.
+    pub is_left_out: bool,
     pub working_dir: PathBuf,
     /// Complete and in order, with a launcher and engine where the project leaves them out.
     pub classpath: Vec<PathBuf>,
@@ -73,4 +77,22 @@ pub struct TestRun {
     pub platform_parameters: BTreeMap<String, String>,
     /// False if each test class gets a JVM of its own.
     pub reuse_jvm: bool,
+    /// Further tests for the same JVM.
+    pub integration: Option<IntegrationTests>,
+}
+
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+pub struct IntegrationTests {
+    pub includes: Vec<String>,
+    pub excludes: Vec<String>,
+    /// As `-D` arguments.
+    pub properties: Vec<String>,
+}
+
+impl Compilation {
+    /// The language level, if the options name one.
+    pub fn release(&self) -> Option<u32> {
+        let is_level = |pair: &&[String]| matches!(&*pair[0], "--release" | "-source" | "--source");
+        self.options.windows(2).filter(is_level).find_map(|pair| major_version(&pair[1]))
+    }
 }

@@ -41,42 +41,49 @@ impl FileFilter {
 
 /// Decides which classes the build tool would run as tests.
 #[derive(Clone, Debug)]
-pub struct ClassFilter(FileFilter);
+pub struct ClassFilter(Vec<FileFilter>);
 
 impl ClassFilter {
     /// Takes a name such as `pkg.Outer$Inner`.
     pub fn includes(&self, binary_name: &str) -> bool {
-        self.0.accepts_text(&format!("{}.class", binary_name.replace('.', "/")))
+        let path = format!("{}.class", binary_name.replace('.', "/"));
+        self.0.iter().any(|filter| filter.accepts_text(&path))
     }
 }
 
 impl TestRun {
     /// The includes and excludes, compiled once for many questions.
     pub fn class_filter(&self) -> Result<ClassFilter, ProjectError> {
-        let mut filter = FileFilter { includes: Vec::new(), excludes: Vec::new() };
-        for (list, is_exclude) in [(&self.includes, false), (&self.excludes, true)] {
-            for pattern in list.iter().flat_map(|patterns| split_patterns(patterns)) {
-                let excluded = is_exclude || pattern.starts_with('!');
-                let (expression, has_methods) = class_expression(pattern.trim_start_matches('!'));
-                let regex = whole(&expression).map_err(|error| ProjectError::BadTestPattern {
-                    pattern: pattern.to_owned(),
-                    reason: error.to_string().lines().last().unwrap_or_default().to_owned(),
-                })?;
-                match (excluded, has_methods) {
-                    // Excluding some of its methods leaves the class in.
-                    (true, true) => {}
-                    (true, false) => filter.excludes.push(regex),
-                    (false, _) => filter.includes.push(regex),
-                }
-            }
-        }
-        Ok(ClassFilter(filter))
+        let further = self.integration.iter().map(|it| of_classes(&it.includes, &it.excludes));
+        let filters = [of_classes(&self.includes, &self.excludes)].into_iter().chain(further);
+        filters.collect::<Result<_, _>>().map(ClassFilter)
     }
 
     /// Whether one class is run. [`Self::class_filter`] is faster for many.
     pub fn includes_class(&self, binary_name: &str) -> bool {
         self.class_filter().is_ok_and(|filter| filter.includes(binary_name))
     }
+}
+
+fn of_classes(includes: &[String], excludes: &[String]) -> Result<FileFilter, ProjectError> {
+    let mut filter = FileFilter { includes: Vec::new(), excludes: Vec::new() };
+    for (list, is_exclude) in [(includes, false), (excludes, true)] {
+        for pattern in list.iter().flat_map(|patterns| split_patterns(patterns)) {
+            let excluded = is_exclude || pattern.starts_with('!');
+            let (expression, has_methods) = class_expression(pattern.trim_start_matches('!'));
+            let regex = whole(&expression).map_err(|error| ProjectError::BadTestPattern {
+                pattern: pattern.to_owned(),
+                reason: error.to_string().lines().last().unwrap_or_default().to_owned(),
+            })?;
+            match (excluded, has_methods) {
+                // Excluding some of its methods leaves the class in.
+                (true, true) => {}
+                (true, false) => filter.excludes.push(regex),
+                (false, _) => filter.includes.push(regex),
+            }
+        }
+    }
+    Ok(filter)
 }
 
 /// Splits at the commas that are outside `%regex[...]`.

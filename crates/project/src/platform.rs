@@ -53,9 +53,23 @@ mod system {
         command
     }
 
+    /// The calling thread has to wait for the child.
     pub fn start_own_group(command: &mut Command) {
         command.process_group(0);
+        end_with_this_thread(command);
     }
+
+    /// So that a build tool does not run on after Mendel was killed.
+    #[cfg(target_os = "linux")]
+    #[allow(unsafe_code)]
+    fn end_with_this_thread(command: &mut Command) {
+        let ask = || Ok(rustix::process::set_parent_process_death_signal(Some(Signal::KILL))?);
+        // SAFETY: between fork and exec this makes one system call, and neither locks nor allocates.
+        unsafe { command.pre_exec(ask) };
+    }
+
+    #[cfg(not(target_os = "linux"))]
+    fn end_with_this_thread(_command: &mut Command) {}
 
     /// Kills a child that has its own group, and all that it started.
     pub fn kill_group(child: &mut Child) -> io::Result<()> {

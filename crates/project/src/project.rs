@@ -5,13 +5,15 @@ use std::fs;
 use std::path::{Path, PathBuf};
 
 use crate::cache::Cache;
+use crate::choice::TestChoice;
 use crate::control::Cancel;
 use crate::error::{At, ProjectError, Result};
 use crate::jdk::Jdk;
+use crate::key::Key;
 use crate::layout::Layout;
 use crate::model::{Build, Module};
 use crate::own_tests::{self, ReportedTest};
-use crate::paths::normalize;
+use crate::paths::{is_java, normalize, slashed};
 use crate::plain::PlainLayout;
 use crate::platform::real_path;
 use crate::revision::base::{Base, Origin};
@@ -23,7 +25,7 @@ use crate::side::metadata;
 use crate::side::mirror::mirror;
 use crate::side::place::{Place, Side};
 use crate::tool::Tool;
-use crate::{gradle, maven};
+use crate::{formatter, gradle, maven, other_languages};
 
 #[derive(Debug)]
 pub struct Project {
@@ -33,6 +35,9 @@ pub struct Project {
     place: Place,
     cache: Cache,
     jdk: Jdk,
+    /// Takes the place of `jdk` for all but the build tool.
+    toolchain: Option<Jdk>,
+    choice: TestChoice,
 }
 
 impl Project {
@@ -48,7 +53,51 @@ impl Project {
             build_args: settings.build_args,
             cache: cache.clone(),
             jdk: jdk.clone(),
+            toolchain: None,
+            choice: settings.choice,
         })
+    }
+
+    /// Takes on the newest JDK that the build asks for, and returns the one to compile and test with.
+    pub fn adopt_toolchain(&mut self, cancel: &Cancel) -> Result<&Jdk> {
+        let files = || self.revisions.new_files(&self.place, cancel);
+        let homes = match &self.revisions.tool {
+            Tool::Maven(reactor) if maven::has_toolchains() => {
+                self.in_new_copy(cancel, |job| maven::toolchains(job, reactor))?
+            }
+            Tool::Gradle(_) if gradle::may_name_toolchain(files()?) => {
+                self.in_new_copy(cancel, gradle::toolchains)?
+            }
+            _ => Vec::new(),
+        };
+        self.toolchain = homes.iter().filter_map(|it| Jdk::at(it).ok()).max_by_key(|it| it.major);
+        Ok(self.toolchain.as_ref().unwrap_or(&self.jdk))
+    }
+
+    /// Says what becomes of sources in other JVM languages, if there are any.
+    pub fn note_on_languages(&self, cancel: &Cancel) -> Result<Option<String>> {
+        let files = self.revisions.new_files(&self.place, cancel)?;
+        Ok(other_languages::note(files.keys().map(PathBuf::as_path)))
+    }
+
+    /// Gives these files of the new side, by their paths from the root, to a formatter's command.
+    pub fn format(
+        &self,
+        command: &str,
+        files: &mut [(&Path, &mut Vec<u8>)],
+        cancel: &Cancel,
+    ) -> Result<()> {
+        self.in_new_copy(cancel, |job| formatter::format(job, command, files))
+    }
+
+    /// Names the Java sources of the new side, wherever they are checked out.
+    pub fn fingerprint(&self, cancel: &Cancel) -> Result<Key> {
+        let mut key = Key::new();
+        let files = self.revisions.new_files(&self.place, cancel)?;
+        for (path, entry) in files.iter().filter(|(path, _)| is_java(path)) {
+            key.text(&slashed(path)).bytes(entry.hash.as_bytes());
+        }
+        Ok(key)
     }
 
     /// The user's folder, which Mendel only reads.
@@ -76,8 +125,7 @@ impl Project {
     /// Copies the new side into the cache and describes its build. Every call starts afresh:
     /// the output folders hold the processed resources and no classes of an earlier compilation.
     pub fn new_side(&self, cancel: &Cancel) -> Result<Build> {
-        let files = self.revisions.new_files(&self.place, cancel)?;
-        self.side(Side::New, files, self.revisions.new_revision()?, cancel)
+        self.in_new_copy(cancel, |job| self.build(job))
     }
 
     /// The same for the base. It comes second, so that it finds the build tool's answer for the
@@ -87,7 +135,8 @@ impl Project {
             Origin::Commit(commit) => commit,
             Origin::Folder(_) => "HEAD",
         };
-        self.side(Side::Old, self.revisions.old(&self.place, cancel)?, revision, cancel)
+        let files = self.revisions.old(&self.place, cancel)?;
+        self.in_copy(Side::Old, files, revision, cancel, |job| self.build(job))
     }
 
     /// The files that were added, removed or edited since the base, sorted and relative to the root.
@@ -110,21 +159,21 @@ impl Project {
 
     /// Lets the build tool build and test the new side, in its copy. `None` if there is no tool.
     pub fn own_tests(&self, cancel: &Cancel) -> Result<Option<Vec<ReportedTest>>> {
-        let files = self.revisions.new_files(&self.place, cancel)?;
-        self.in_copy(Side::New, files, self.revisions.new_revision()?, cancel, |job| {
-            mirror(files, job.root, cancel)?;
+        self.in_new_copy(cancel, |job| {
+            mirror(job.files, job.root, cancel)?;
             let failure = match &self.revisions.tool {
                 Tool::Maven(reactor) => maven::run_tests(job, reactor)?,
                 Tool::Gradle(_) => gradle::run_tests(job)?,
                 Tool::Plain(_) => return Ok(None),
             };
-            let tests = own_tests::reported(job.root, |path| !files.contains_key(path));
+            let tests = own_tests::reported(job.root, |path| !job.files.contains_key(path));
             failure.filter(|_| tests.is_empty()).map_or(Ok(Some(tests)), Err)
         })
     }
 
-    fn side(&self, side: Side, files: &Snapshot, revision: &str, cancel: &Cancel) -> Result<Build> {
-        self.in_copy(side, files, revision, cancel, |job| self.build(job))
+    fn in_new_copy<T>(&self, cancel: &Cancel, work: impl FnOnce(&Job) -> Result<T>) -> Result<T> {
+        let files = self.revisions.new_files(&self.place, cancel)?;
+        self.in_copy(Side::New, files, self.revisions.new_revision()?, cancel, work)
     }
 
     fn in_copy<T>(
@@ -157,6 +206,7 @@ impl Project {
             place: &self.place,
             cache: &self.cache,
             jdk: &self.jdk,
+            toolchain: self.toolchain.as_ref().unwrap_or(&self.jdk),
             build_args: &self.build_args,
             what,
             cancel,
@@ -169,7 +219,11 @@ impl Project {
             Tool::Gradle(_) => gradle::modules(job)?,
             Tool::Plain(plain) => vec![self.plain_module(plain, job)?],
         };
+        if job.side == Side::New {
+            self.choice.check(&modules, job.root)?;
+        }
         for module in &mut modules {
+            self.choice.apply(module, job.root);
             module.test_run.jvm_args.extend_from_slice(&self.jvm_args);
             for folder in [&module.main_output, &module.test_output, &module.test_run.working_dir] {
                 if folder.starts_with(job.root) {

@@ -3,6 +3,8 @@
 
 use std::path::PathBuf;
 
+use crate::choice::TestChoice;
+
 #[derive(Clone, Debug, Default)]
 pub struct Settings {
     /// The project's root, or a folder inside it.
@@ -17,6 +19,7 @@ pub struct Settings {
     pub jvm_args: Vec<String>,
     /// For Maven or Gradle, such as a profile.
     pub build_args: Vec<String>,
+    pub choice: TestChoice,
 }
 
 /// A project without a build tool.

@@ -28,6 +28,15 @@ pub struct Case {
     pub verdict: Result<Vec<Repair>, Finding>,
 }
 
+impl Case {
+    /// For a test whose turn never came.
+    pub fn interrupted(broken: Broken, clinic: &Clinic) -> Self {
+        let verdict =
+            Err(Finding::new(Outcome::Inconclusive, "the run was interrupted before its turn"));
+        Self { diagnosis: clinic.first_look(&broken), broken, verdict }
+    }
+}
+
 /// Takes broken tests one by one.
 pub struct Clinic<'a, 'h> {
     /// The tests with their calls adapted.
@@ -43,10 +52,7 @@ pub struct Clinic<'a, 'h> {
 impl Clinic<'_, '_> {
     /// `None` if the test turns out not to be broken.
     pub fn treat(&mut self, mut broken: Broken) -> Result<Option<Case>> {
-        let mut diagnosis = match &broken.symptom {
-            Symptom::Fails(result) => Diagnosis::of_run(self.root, self.blame, result),
-            Symptom::DoesNotCompile(stub) => Diagnosis::of_stub(stub),
-        };
+        let mut diagnosis = self.first_look(&broken);
         let verdict = match broken.symptom.clone() {
             Symptom::DoesNotCompile(_) => Some(self.treat_compile_break(&mut broken)?),
             Symptom::Fails(result) if matches!(result.verdict, Verdict::Hung(_)) => {
@@ -63,6 +69,27 @@ impl Clinic<'_, '_> {
             diagnosis = step.diagnosis.clone();
         }
         Ok(verdict.map(|verdict| Case { broken, diagnosis, verdict }))
+    }
+
+    fn first_look(&self, broken: &Broken) -> Diagnosis {
+        match &broken.symptom {
+            Symptom::Fails(result) => Diagnosis::of_run(self.root, self.blame, result),
+            Symptom::DoesNotCompile(stub) => Diagnosis::of_stub(stub),
+        }
+    }
+
+    /// Names what a test shares with those that must be repaired in the same run.
+    pub fn cause_of(&self, broken: &Broken) -> Result<String> {
+        if self.adaptations.footing_of(broken).is_some() || broken.stub().is_some() {
+            return Ok("calls".into());
+        }
+        let is_quick = matches!(&broken.symptom, Symptom::Fails(it) if matches!(it.verdict, Verdict::Failed(_)));
+        let results = if is_quick { self.root.run_logged(&broken.subject)? } else { Vec::new() };
+        let diagnosis = failure_of(&results).map(|it| Diagnosis::of_run(self.root, self.blame, it));
+        Ok(match diagnosis.as_ref().and_then(|it| it.changes.first()) {
+            Some(change) => format!("{}:{}", change.place.file.display(), change.place.line),
+            None => broken.subject.id.class.clone(),
+        })
     }
 
     fn treat_failure(

@@ -107,11 +107,7 @@ fn entry(root: &Version, case: &Case) -> BrokenTest {
         finding.and_then(|finding| finding.diagnosis.as_ref()).unwrap_or(&case.diagnosis).clone();
     let outcome = finding.map_or(Outcome::Repaired, |finding| finding.outcome);
     BrokenTest {
-        id: if id.method.is_empty() {
-            id.class.clone()
-        } else {
-            format!("{}#{}", id.class, id.method)
-        },
+        id: id.to_string(),
         module: (root.lab.side.build.modules.len() > 1).then(|| root.lab.module.name.clone()),
         outcome,
         reason: finding.map(|finding| finding.reason.clone()).unwrap_or_default(),
@@ -243,19 +239,5 @@ fn expectation_group(cause: Cause, members: &[(usize, &[Repair])]) -> Group {
         ranking: None,
         choice: cause.choice,
         requires: cause.requires,
-    }
-}
-
-impl Repairs {
-    /// Puts the adapted calls of all modules before the changed expectations.
-    pub(crate) fn sort(&mut self) {
-        let mut order: Vec<usize> = (0..self.groups.len()).collect();
-        order.sort_by_key(|&index| self.groups[index].kind);
-        let renumber = |index: &mut usize| {
-            *index = order.iter().position(|old| old == index).unwrap_or(*index)
-        };
-        self.groups.sort_by_key(|group| group.kind);
-        self.groups.iter_mut().flat_map(|group| &mut group.requires).for_each(renumber);
-        self.tests.iter_mut().flat_map(|test| &mut test.groups).for_each(renumber);
     }
 }

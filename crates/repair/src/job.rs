@@ -4,7 +4,7 @@ use std::time::Duration;
 
 use mendel_java::assertions::Table;
 use mendel_jvm::Workers;
-use mendel_project::{Cache, Cancel, Progress, Project, Z3};
+use mendel_project::{Cache, Cancel, Progress, Project, Shard, Z3};
 
 use crate::error::{RepairError, Result};
 use crate::filter::Filter;
@@ -37,6 +37,8 @@ pub struct Options {
     pub table: Table,
     /// For what the built-in solver cannot do.
     pub z3: Option<Z3>,
+    /// Of the broken tests, only those whose cause falls to it are repaired.
+    pub shard: Shard,
 }
 
 impl Default for Options {
@@ -48,17 +50,28 @@ impl Default for Options {
             test_time_limit: Duration::from_secs(20),
             table: Table::default(),
             z3: None,
+            shard: Shard::WHOLE,
         }
     }
 }
 
 pub fn repair(job: &Job) -> Result<Repairs> {
-    let result = run(job);
+    let mut repairs = Repairs::default();
+    let ending = run(job, &mut repairs);
     // A killed worker shows as some other failure.
-    if job.cancel.is_cancelled() { Err(RepairError::Cancelled) } else { result }
+    match job.cancel.is_cancelled() {
+        false => ending?,
+        true if repairs.tests.is_empty() => return Err(RepairError::Cancelled),
+        true => {
+            repairs.interrupted = true;
+            repairs.notes.push("The run was interrupted. This is what it had finished.".into());
+        }
+    }
+    repairs.sort();
+    Ok(repairs)
 }
 
-fn run(job: &Job) -> Result<Repairs> {
+fn run(job: &Job, repairs: &mut Repairs) -> Result<()> {
     job.project.base()?;
     job.progress.stage("Reading the build");
     let build = job.project.new_side(job.cancel)?;
@@ -66,13 +79,13 @@ fn run(job: &Job) -> Result<Repairs> {
     let new = Side::build(job.workers, build)?;
     job.options.literals.iter().try_for_each(|literal| literal.check(job.project.root(), &new))?;
     let filter = Filter::new(&job.options.tests);
-    let mut repairs = Repairs::default();
+    repairs.notes.extend(job.project.note_on_languages(job.cancel)?);
     std::thread::scope(|scope| {
         let old = OldSide::new(scope, job, &new);
         new.build
             .modules
             .iter()
-            .try_for_each(|module| module::repair(job, &new, module, &old, &filter, &mut repairs))
+            .try_for_each(|module| module::repair(job, &new, module, &old, &filter, repairs))
     })?;
     if let Some(pattern) = filter.unmatched() {
         return Err(RepairError::NoSuchTest { pattern: pattern.into() });
@@ -81,10 +94,9 @@ fn run(job: &Job) -> Result<Repairs> {
         return Err(RepairError::NoTests { root: job.project.root().into() });
     }
     let unheeded =
-        job.options.literals.iter().filter(|it| !it.is_heeded(job.project.root(), &repairs));
+        job.options.literals.iter().filter(|it| !it.is_heeded(job.project.root(), repairs));
     let notes =
         Vec::from_iter(unheeded.map(|it| format!("No repair changes the literal at {it}.")));
-    repairs.notes.extend(notes);
-    repairs.sort();
-    Ok(repairs)
+    repairs.notes.extend(notes.into_iter().filter(|_| job.options.shard == Shard::WHOLE));
+    Ok(())
 }

@@ -12,6 +12,7 @@ mod filter;
 mod groups;
 mod job;
 mod lab;
+mod merge;
 mod module;
 mod old_side;
 pub use mendel_jvm::probed;

@@ -2,11 +2,11 @@
 
 use mendel_java::patch::Patch;
 use mendel_jvm::RunnerSpec;
-use mendel_project::Module;
+use mendel_project::{Module, Shard};
 
 use crate::blame::Blame;
 use crate::calls::{Adaptations, may_need_adapting};
-use crate::clinic::Clinic;
+use crate::clinic::{Case, Clinic};
 use crate::error::Result;
 use crate::filter::Filter;
 use crate::job::Job;
@@ -38,7 +38,8 @@ pub fn repair(
     let version = Version::compile(&lab, Patch::default())?;
     version.install()?;
     if module.test_run.skipped {
-        repairs.notes.push(format!("The build skips the tests{of_module}, so they were not run."));
+        let note = format!("The build skips the tests{of_module}, so they were not run.");
+        repairs.notes.extend(Some(note).filter(|_| !module.test_run.is_left_out));
         return Ok(());
     }
     if !version.stubs.is_empty() {
@@ -97,16 +98,30 @@ fn mend(
         accepted: Patch::default(),
         cut_short: adaptations.cut_short,
     };
-    let mut cases = Vec::new();
-    for (done, broken) in survey.broken.iter().enumerate() {
-        job.progress.advance(done, Some(survey.broken.len()));
-        cases.extend(clinic.treat(broken.clone())?);
+    job.cancel.put_off(|| {
+        let mut cases = treat_all(&mut clinic, repairs)?;
+        job.progress.stage("Confirming");
+        let offers = confirm::together(root, survey, &adaptations, &mut cases)?;
+        groups::report(root, &adaptations, &offers, cases, repairs);
+        Ok(())
+    })
+}
+
+fn treat_all(clinic: &mut Clinic, repairs: &mut Repairs) -> Result<Vec<Case>> {
+    let (job, all, mut cases) = (clinic.root.lab.job, &clinic.survey.broken, Vec::new());
+    let shard = job.options.shard;
+    for (done, broken) in all.iter().enumerate() {
+        job.progress.advance(done, Some(all.len()));
+        if job.cancel.is_requested() {
+            cases.push(Case::interrupted(broken.clone(), clinic));
+        } else if shard == Shard::WHOLE || shard.owns(&clinic.cause_of(broken)?) {
+            cases.extend(clinic.treat(broken.clone())?);
+        } else {
+            repairs.left_to_others.push(broken.subject.id.to_string());
+        }
     }
     repairs.cut_short |= clinic.cut_short;
-    job.progress.stage("Confirming");
-    let offers = confirm::together(root, survey, &adaptations, &mut cases)?;
-    groups::report(root, &adaptations, &offers, cases, repairs);
-    Ok(())
+    Ok(cases)
 }
 
 /// The present tests on the old code and, if they differ from those, the base's own tests.

@@ -2,9 +2,9 @@
 
 use mendel_java::patch::{FileUpdate, Patch, Sources};
 use mendel_java::recording::Frame;
-use serde::Serialize;
+use serde::{Deserialize, Serialize};
 
-#[derive(Debug, Default)]
+#[derive(Debug, Default, Serialize, Deserialize)]
 pub struct Repairs {
     /// How many tests ran on the new code, broken ones included.
     pub tests_run: usize,
@@ -16,11 +16,15 @@ pub struct Repairs {
     pub notes: Vec<String>,
     /// Whether a time budget ended any search early.
     pub cut_short: bool,
+    /// Whether the user ended the run before every broken test had had its turn.
+    pub interrupted: bool,
+    /// The ids of the broken tests that this shard left to others.
+    pub left_to_others: Vec<String>,
     /// The files that the patches edit, as they were read.
     pub sources: Sources,
 }
 
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, Serialize, Deserialize)]
 pub struct BrokenTest {
     /// `pkg.Class#method`. Broken code that no test reaches is named by its member or class.
     pub id: String,
@@ -43,7 +47,7 @@ pub struct BrokenTest {
     pub groups: Vec<usize>,
 }
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]
 #[serde(rename_all = "kebab-case")]
 pub enum Outcome {
     Repaired,
@@ -60,7 +64,7 @@ pub enum Outcome {
 
 pub use mendel_suite::Place;
 
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, Serialize, Deserialize)]
 pub struct StackLine {
     pub frame: Frame,
     /// Given for the project's own code.
@@ -68,7 +72,7 @@ pub struct StackLine {
 }
 
 /// A run of changed lines outside the tests.
-#[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
+#[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]
 pub struct MainChange {
     /// Its first line on the new side.
     pub place: Place,
@@ -77,7 +81,7 @@ pub struct MainChange {
 }
 
 /// A patch that was compiled and run.
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, Serialize, Deserialize)]
 pub struct Candidate {
     /// What it does, in a line: `expects 28 instead of 21`.
     pub summary: String,
@@ -87,7 +91,7 @@ pub struct Candidate {
 }
 
 /// Repairs with one cause, which the user accepts or skips together.
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, Serialize, Deserialize)]
 pub struct Group {
     pub kind: GroupKind,
     /// The cause in a line: `Pantry.countItems() is now totalQuantity()`.
@@ -105,7 +109,7 @@ pub struct Group {
     pub requires: Vec<usize>,
 }
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]
 #[serde(rename_all = "kebab-case")]
 pub enum GroupKind {
     /// Follows a changed API and leaves every expectation as it was.

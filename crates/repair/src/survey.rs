@@ -150,6 +150,7 @@ impl Survey {
     /// Selects, under these roots, the tests that went well and those in `also`.
     /// A root that the user's filter kept out of the survey is selected whole.
     pub fn healthy_under(&self, roots: &BTreeSet<String>, also: &[&TestId]) -> Vec<Selector> {
+        let also = BTreeSet::from_iter(also.iter().copied());
         let known = self.tests.iter().filter(|(id, (root, went_well))| {
             roots.contains(root) && (*went_well || also.contains(id))
         });
@@ -157,8 +158,8 @@ impl Survey {
             root: root.clone(),
             only: Some(id.clone()).filter(|id| !id.method.is_empty()),
         });
-        let unknown =
-            roots.iter().filter(|root| !self.tests.values().any(|(known, _)| known == *root));
+        let surveyed = BTreeSet::from_iter(self.tests.values().map(|(root, _)| root));
+        let unknown = roots.iter().filter(|root| !surveyed.contains(root));
         tests.chain(unknown.map(|root| Selector { root: root.clone(), only: None })).collect()
     }
 }

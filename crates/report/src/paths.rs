@@ -31,7 +31,7 @@ impl Paths {
     }
 
     /// An absolute path as programs get it: relative to the root, if it lies there.
-    pub(crate) fn in_project(&self, path: &Path) -> String {
+    pub fn in_project(&self, path: &Path) -> String {
         path.strip_prefix(&self.root).map_or_else(|_| path.display().to_string(), portable)
     }
 

@@ -3,7 +3,7 @@
 use std::time::Duration;
 
 use mendel_jvm::Workers;
-use mendel_project::{Cache, Cancel, Progress, Project};
+use mendel_project::{Cache, Cancel, Progress, Project, Shard};
 
 use crate::assemble::assemble;
 use crate::builds::Builds;
@@ -37,6 +37,8 @@ pub struct Options {
     pub everything: bool,
     pub test_time_limit: Duration,
     pub suppressions: Vec<Suppression>,
+    /// Only the classes that fall to it are reported on.
+    pub shard: Shard,
 }
 
 impl Default for Options {
@@ -46,6 +48,7 @@ impl Default for Options {
             everything: false,
             test_time_limit: Duration::from_secs(60),
             suppressions: Vec::new(),
+            shard: Shard::WHOLE,
         }
     }
 }
@@ -74,5 +77,8 @@ fn run(job: &Job) -> Result<Review> {
     job.progress.stage("Rerunning what differs");
     let comparison = Comparison::make(&lab, &survey)?;
     job.progress.stage("Comparing invariants");
-    Ok(assemble(&lab, &survey, &comparison))
+    let mut review = assemble(&lab, &survey, &comparison);
+    review.keep_share(job.options.shard);
+    review.notes.extend(job.project.note_on_languages(job.cancel)?);
+    Ok(review)
 }

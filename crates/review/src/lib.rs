@@ -9,6 +9,7 @@ mod error;
 mod findings;
 mod job;
 mod lab;
+mod merge;
 mod mine;
 mod observe;
 pub mod result;

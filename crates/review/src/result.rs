@@ -6,7 +6,9 @@ use std::ops::RangeInclusive;
 use std::path::PathBuf;
 use std::str::FromStr;
 
-#[derive(Clone, Debug, Default, PartialEq)]
+use serde::{Deserialize, Serialize};
+
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 pub struct Review {
     /// The impact set, the changed tests, and their neighbours in the call graph; sorted by id.
     pub methods: Vec<Method>,
@@ -24,13 +26,13 @@ pub struct Review {
     pub notes: Vec<String>,
 }
 
-#[derive(Clone, Debug, Default, PartialEq)]
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 pub struct FileTexts {
     pub old: Option<String>,
     pub new: Option<String>,
 }
 
-#[derive(Clone, Debug, Default, PartialEq)]
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 pub struct Method {
     /// `pkg.Class#method(int,java.lang.String)`, with binary class names. A constructor is
     /// `<init>`, and a lambda counts as part of the method that holds it.
@@ -72,7 +74,7 @@ impl Method {
     }
 }
 
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
 pub enum Edit {
     #[default]
     None,
@@ -81,7 +83,7 @@ pub enum Edit {
     Removed,
 }
 
-#[derive(Clone, Debug, PartialEq, Eq)]
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub struct Place {
     /// A key of [`Review::files`].
     pub file: PathBuf,
@@ -90,7 +92,7 @@ pub struct Place {
 }
 
 /// The local call graph, over both sides. The numbers are positions in [`Review::methods`].
-#[derive(Clone, Debug, Default, PartialEq, Eq)]
+#[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
 pub struct Neighbours {
     pub callers: Vec<usize>,
     pub callees: Vec<usize>,
@@ -103,7 +105,7 @@ pub struct Neighbours {
 }
 
 /// One call, made by the same test on both sources.
-#[derive(Clone, Debug, PartialEq, Eq)]
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub struct Difference {
     /// `pkg.Class#method`.
     pub test: String,
@@ -118,14 +120,14 @@ pub struct Difference {
 }
 
 /// `result`: was `3`, now `4`. An exception is spelled `throws NumberFormatException("…")`.
-#[derive(Clone, Debug, PartialEq, Eq)]
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub struct Contrast {
     pub subject: String,
     pub was: String,
     pub now: String,
 }
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]
 pub enum View {
     /// The old tests on the old source, against the new tests on the new source.
     Commit,
@@ -151,7 +153,7 @@ impl View {
 }
 
 /// The differences at one point of a method.
-#[derive(Clone, Debug, PartialEq, Eq)]
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub struct PointDiff {
     pub point: Point,
     /// How many sampled calls came here, before and after. A point that one side never reached
@@ -160,7 +162,7 @@ pub struct PointDiff {
     pub changes: Vec<InvariantChange>,
 }
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
 pub enum Point {
     Entry,
     /// Every return together.
@@ -174,7 +176,7 @@ pub enum Point {
 }
 
 /// An invariant that was removed (no `now`), added (no `was`) or changed.
-#[derive(Clone, Debug, PartialEq, Eq)]
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub struct InvariantChange {
     pub was: Option<String>,
     pub now: Option<String>,
@@ -182,7 +184,7 @@ pub struct InvariantChange {
 }
 
 /// A call that breaks the other side's invariant, or that reaches a point which only one side does.
-#[derive(Clone, Debug, PartialEq, Eq)]
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub struct Witness {
     /// `pkg.Class#method`.
     pub test: String,
@@ -192,7 +194,7 @@ pub struct Witness {
     pub values: String,
 }
 
-#[derive(Clone, Debug, PartialEq, Eq)]
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub struct Finding {
     pub kind: Kind,
     /// A position in [`Review::methods`].
@@ -206,7 +208,7 @@ pub struct Finding {
 }
 
 /// Most serious first.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]
 pub enum Kind {
     NewException,
     EqualsHashCode,
@@ -252,7 +254,7 @@ impl FromStr for Kind {
     }
 }
 
-#[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord)]
+#[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
 pub struct VerdictChange {
     /// `pkg.Class#method`.
     pub test: String,

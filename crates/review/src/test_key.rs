@@ -32,7 +32,7 @@ impl TestKey {
     }
 
     pub fn name(&self) -> String {
-        format!("{}#{}", self.id.class, self.id.method).trim_end_matches('#').to_owned()
+        self.id.to_string()
     }
 }
 

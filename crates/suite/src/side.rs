@@ -4,6 +4,8 @@ use std::fs;
 use std::path::{Path, PathBuf};
 use std::sync::OnceLock;
 
+use serde::{Deserialize, Serialize};
+
 use mendel_bytecode::ClassInfo;
 use mendel_java::api::Api;
 use mendel_java::patch::Sources;
@@ -16,7 +18,7 @@ use mendel_project::{Build, Module};
 use crate::error::Result;
 
 /// A line of a file, relative to the project's root.
-#[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
+#[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]
 pub struct Place {
     pub file: PathBuf,
     pub line: u32,

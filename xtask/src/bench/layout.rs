@@ -44,6 +44,7 @@ impl Layout {
             dir: dir.to_owned(),
             base: base.map(String::from),
             head: None,
+            choice: Default::default(),
             plain: self.classpath.as_ref().map(plain).transpose()?,
             jvm_args: self.jvm_arg.clone(),
             build_args: Vec::new(),

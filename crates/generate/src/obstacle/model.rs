@@ -4,11 +4,13 @@ use std::collections::BTreeMap;
 use std::path::PathBuf;
 use std::sync::Arc;
 
+use serde::{Deserialize, Serialize};
+
 use mendel_bytecode::MemberRef;
 
 use crate::result::Branches;
 
-#[derive(Clone, Debug, PartialEq, Eq)]
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub struct Obstacle {
     pub kind: ObstacleKind,
     /// The method, type, input or constraint that is in the way.
@@ -22,7 +24,7 @@ pub struct Obstacle {
     pub advice: Option<Advice>,
 }
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]
 pub enum ObstacleKind {
     ExternalCall,
     ObjectCreation,
@@ -55,7 +57,7 @@ impl ObstacleKind {
 }
 
 /// A branch that lies behind an obstacle. It lies behind no other.
-#[derive(Clone, Debug, PartialEq, Eq)]
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub struct Blocked {
     /// Its position among the goals of the search.
     pub goal: usize,
@@ -65,13 +67,13 @@ pub struct Blocked {
     pub is_on_frontier: bool,
 }
 
-#[derive(Clone, Debug, PartialEq, Eq)]
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub struct Link {
     pub place: Place,
     pub what: String,
 }
 
-#[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord)]
+#[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
 pub struct Place {
     /// A binary name.
     pub class: String,
@@ -81,7 +83,7 @@ pub struct Place {
 }
 
 /// Help that a person could give.
-#[derive(Clone, Debug, PartialEq, Eq)]
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub struct Advice {
     /// What to do, as one sentence without a full stop.
     pub what: String,
@@ -91,7 +93,7 @@ pub struct Advice {
 }
 
 /// What was found out about one class.
-#[derive(Clone, Debug, Default)]
+#[derive(Clone, Debug, Default, Serialize, Deserialize)]
 pub struct Explanation {
     /// The one with the most branches behind it comes first.
     pub obstacles: Vec<Obstacle>,
@@ -104,7 +106,7 @@ pub struct Explanation {
 
 /// Something that the traced runs met and that might have been in the way: a place that calls code
 /// without probes or a model, or a method's parameter that takes an object.
-#[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord)]
+#[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
 pub struct Candidate {
     pub kind: ObstacleKind,
     pub place: Place,
@@ -113,7 +115,7 @@ pub struct Candidate {
     pub is_blamed: bool,
 }
 
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
 pub struct Line {
     pub branches: Branches,
     pub is_never_run: bool,

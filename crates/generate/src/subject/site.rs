@@ -6,6 +6,7 @@ use std::sync::Arc;
 
 use mendel_bytecode::{ClassInfo, Probes};
 use mendel_java::api::Api;
+use mendel_java::recording::is_test_framework;
 use mendel_java::source::SourceText;
 use mendel_jvm::probed::{self, ClassBytes, class_names};
 use mendel_jvm::{CompileRequest, Source, guarded};
@@ -48,12 +49,12 @@ impl<'a> Site<'a> {
         let (mut guarded, mut frameworks, mut names) = (Vec::new(), Vec::new(), Vec::new());
         for entry in module.test_run.classpath.iter().filter(|it| **it != module.test_output) {
             let classes = class_names(entry);
-            let is_junit =
-                |name: &String| name.starts_with("org.junit.") || name.starts_with("junit.");
             // A jar without classes may bring JUnit through its manifest.
             let is_named_so = entry.is_file()
                 && entry.file_name().is_some_and(|it| it.to_string_lossy().starts_with("junit"));
-            if *entry != group.home && (is_named_so || classes.iter().any(is_junit)) {
+            if *entry != group.home
+                && (is_named_so || classes.iter().any(|it| is_test_framework(it)))
+            {
                 frameworks.push(entry.clone());
             } else {
                 guarded.extend(guarded::copy(job.cache, entry)?);
@@ -62,14 +63,16 @@ impl<'a> Site<'a> {
         }
         let scratch = job.cache.scratch()?;
         let mut site = Self { job, side, module, guarded, frameworks, scratch, release: 0, names };
-        let options = site.compilation().map_or(&[][..], |it| &it.options).windows(2);
-        let mut levels =
-            options.filter(|pair| matches!(&*pair[0], "--release" | "-source" | "--source"));
-        let level = levels.find_map(|pair| pair[1].trim_start_matches("1.").parse().ok());
-        site.release = level.unwrap_or(job.workers.jdk().major);
-        if !["org.junit.Test", "org.junit.jupiter.api.Test", "junit.framework.TestCase"]
-            .iter()
-            .any(|it| site.has_class(it))
+        site.release =
+            site.compilation().and_then(Compilation::release).unwrap_or(job.workers.jdk().major);
+        if ![
+            "org.junit.Test",
+            "org.junit.jupiter.api.Test",
+            "junit.framework.TestCase",
+            "org.testng.TestNG",
+        ]
+        .iter()
+        .any(|it| site.has_class(it))
         {
             return Err(GenerateError::NoFramework { module: module.name.clone() });
         }

@@ -17,7 +17,8 @@ pub(crate) struct Group {
 }
 
 pub(crate) fn resolve(side: &Side, names: &[String]) -> Result<Vec<Group>> {
-    let modules = || side.build.modules.iter().enumerate();
+    let modules =
+        || side.build.modules.iter().enumerate().filter(|(_, it)| !it.test_run.is_left_out);
     let group =
         |module, home: &PathBuf| Group { module, home: home.clone(), classes: class_names(home) };
     let mut known =

@@ -179,12 +179,8 @@ impl Printer<'_> {
             {
                 let exponent = (value.as_float()?.abs().log10().floor() as i32 - 12).max(-320);
                 let lenient = Dialect { exactly: None, ..own.clone() };
-                self.writer.assert_is(
-                    &lenient,
-                    &format!("{actual}, 1e{exponent}"),
-                    &type_name,
-                    value,
-                )?
+                let exact = self.writer.assert_is(&lenient, actual, &type_name, value)?;
+                format!("{}, 1e{exponent})", exact.strip_suffix(')')?)
             }
             Value::Array { .. }
                 if self.subject.conventions.framework == Framework::JUnit3 && dialect == own =>

@@ -1,4 +1,4 @@
-//! Which JUnit and which assertions a project's tests use.
+//! Which framework and which assertions a project's tests use.
 
 use mendel_bytecode::{ClassInfo, Operand};
 
@@ -7,6 +7,7 @@ use crate::subject::Site;
 const JUPITER: &str = "org.junit.jupiter.api.Assertions";
 const JUNIT_4: &str = "org.junit.Assert";
 const JUNIT_3: &str = "junit.framework.Assert";
+const TESTNG: &str = "org.testng.Assert";
 const LIBRARIES: [&str; 3] = [
     "org.assertj.core.api.Assertions",
     "com.google.common.truth.Truth",
@@ -18,6 +19,7 @@ pub(crate) enum Framework {
     Jupiter,
     JUnit4,
     JUnit3,
+    TestNg,
 }
 
 #[derive(Clone, Copy, Debug)]
@@ -44,6 +46,7 @@ impl Conventions {
         // Only Jupiter runs a test class that is not public.
         let is_hidden = |it: &&ClassInfo| it.name.ends_with("Test") && it.access & 1 == 0;
         let frameworks = [
+            (Framework::TestNg, TESTNG, uses(TESTNG)),
             (Framework::JUnit3, JUNIT_3, 20 * uses("junit.framework.TestCase")),
             (Framework::JUnit4, JUNIT_4, uses(JUNIT_4)),
             (Framework::Jupiter, JUPITER, uses(JUPITER) + tests.iter().filter(is_hidden).count()),
@@ -52,14 +55,18 @@ impl Conventions {
             site.has_class(it.1) && (it.0 != Framework::JUnit3 || uses(JUNIT_4) == 0)
         };
         let chosen = frameworks.into_iter().filter(is_present).max_by_key(|it| it.2);
-        let (framework, own_assertions, _) = chosen.unwrap_or(frameworks[1]);
+        let (framework, own_assertions, _) = chosen.unwrap_or(frameworks[2]);
         let all = LIBRARIES.into_iter().chain([own_assertions]);
         Self {
             framework,
             own_assertions,
             assertions: all.max_by_key(|class| uses(class)).unwrap_or(own_assertions),
             has_assert_throws: framework == Framework::Jupiter
-                || site.has_class("org.junit.function.ThrowingRunnable"),
+                || site.has_class(if framework == Framework::TestNg {
+                    "org.testng.Assert$ThrowingRunnable"
+                } else {
+                    "org.junit.function.ThrowingRunnable"
+                }),
         }
     }
 }

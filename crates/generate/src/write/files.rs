@@ -55,6 +55,7 @@ pub(crate) fn file(site: &Site, subject: &Subject, tests: &[Test], is_raw: &[boo
         let own = writer.class_named(subject.name.split('$').next().unwrap_or_default());
         let marker = match framework {
             Framework::Jupiter => "org.junit.jupiter.api.Test",
+            Framework::TestNg => "org.testng.annotations.Test",
             Framework::JUnit4 => "org.junit.Test",
             Framework::JUnit3 => "junit.framework.TestCase",
         };

@@ -7,9 +7,10 @@ use mendel_generate::help::Settings;
 use mendel_report::Paths;
 
 use super::generate::{report, search_by};
-use crate::arguments::{AssistFlags, Common};
+use crate::arguments::Common;
 use crate::config::{self, Config};
 use crate::exit::{Error, Exit};
+use crate::flags::AssistFlags;
 use crate::options::Options;
 use crate::progress::Meter;
 use crate::{console, interrupt, write};

@@ -18,11 +18,12 @@ use crate::progress::Meter;
 use crate::{config, console, interrupt};
 
 /// The start of a jar's name, before its version, and the framework that it stands for.
-const FRAMEWORKS: [(&str, &str); 4] = [
+const FRAMEWORKS: [(&str, &str); 5] = [
     ("junit-jupiter-api", "JUnit Jupiter"),
     ("junit-platform-console-standalone", "JUnit Platform"),
     ("junit4", "JUnit 4"),
     ("junit", "JUnit"),
+    ("testng", "TestNG"),
 ];
 
 #[derive(Default)]
@@ -71,8 +72,7 @@ impl Doctor {
             None => self.note("config", Status::Ok, format!("no {}", config::FILE_NAME)),
         }
         self.git();
-        let jdk = self
-            .check("jdk", Jdk::find(), |jdk| format!("{} in {}", jdk.version, jdk.home.display()));
+        let jdk = self.check("jdk", Jdk::find(), describe_jdk);
         let cache = self.check("cache", Cache::open(), |cache| cache.root().display().to_string());
         let cache = cache?;
         if extras.install {
@@ -82,18 +82,23 @@ impl Doctor {
         self.z3(options.z3.as_deref(), &cache, &cancel);
         let jdk = jdk?;
 
+        let opened = Project::open(options.settings, &cache, &jdk);
+        let mut project = self.check("project", opened, |it| it.root().display().to_string())?;
+        // A build that cannot be read is named below.
+        let toolchain = project.adopt_toolchain(&cancel).unwrap_or(&jdk).clone();
+        if toolchain != jdk {
+            self.note("toolchain", Status::Ok, describe_jdk(&toolchain));
+        }
         meter.stage("Starting a worker");
-        let workers = RunningWorkers::start(&jdk, &cache, options.jobs, &cancel)
+        let workers = RunningWorkers::start(&toolchain, &cache, options.jobs, &cancel)
             .and_then(|workers| try_worker(&workers.pool).map(|()| workers));
         let workers = self.check("worker", workers, |_| "starts and compiles".into());
-
-        let project =
-            self.check("project", Project::open(options.settings, &cache, &jdk), |p| {
-                p.root().display().to_string()
-            })?;
         self.base(&project, &cancel);
         meter.stage("Reading the build");
         let build = self.build(&project, &cancel)?;
+        if let Ok(Some(note)) = project.note_on_languages(&cancel) {
+            self.note("languages", Status::Warning, note);
+        }
         meter.stage("Compiling main code");
         let workers = workers?;
         self.check("main code", workers.pool.build_main(&build), |()| "compiles".into())?;
@@ -187,6 +192,10 @@ fn try_worker(workers: &Workers) -> Result<(), Error> {
     Ok(())
 }
 
+fn describe_jdk(jdk: &Jdk) -> String {
+    format!("{} in {}", jdk.version, jdk.home.display())
+}
+
 fn describe_z3(z3: &Z3) -> String {
     format!("Z3 {} at {}", z3.version, z3.program.display())
 }
@@ -194,7 +203,11 @@ fn describe_z3(z3: &Z3) -> String {
 fn describe_sources(module: &Module) -> String {
     let main = module.main.iter().map(|compilation| compilation.sources.len()).sum();
     let tests = module.test.as_ref().map_or(0, |compilation| compilation.sources.len());
-    let skipped = if module.test_run.skipped { ", which the build skips" } else { "" };
+    let skipped = if module.test_run.skipped && !module.test_run.is_left_out {
+        ", which the build skips"
+    } else {
+        ""
+    };
     let (main, tests) = (count(main, "main source"), count(tests, "test source"));
     format!("{}: {main}, {tests}{skipped}", module.name)
 }

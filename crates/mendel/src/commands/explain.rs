@@ -3,8 +3,9 @@
 use mendel_report::Explanations;
 
 use super::generate::{Classes, search};
-use crate::arguments::{Common, ExplainFlags, Format};
+use crate::arguments::{Common, Format};
 use crate::exit::{Error, Exit};
+use crate::flags::ExplainFlags;
 use crate::options::Options;
 use crate::{console, write};
 
@@ -15,7 +16,8 @@ pub fn run(common: Common, flags: ExplainFlags) -> Result<Exit, Error> {
     page.as_deref().map(write::check_output_path).transpose().map_err(page_error)?;
 
     let found = search(&options, own)?;
-    let Classes { classes, paths, path_in_repository, .. } = &found;
+    let Classes { classes, paths, project, .. } = &found;
+    let path_in_repository = &project.path_in_repository();
     if !classes.is_empty() {
         let report = Explanations { classes, paths, path_in_repository };
         match options.format {

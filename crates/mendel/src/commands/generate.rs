@@ -1,22 +1,66 @@
 //! `mendel generate`: writes each class's tests as soon as they are confirmed, and reports at the end.
 
-use std::path::PathBuf;
+use std::fs;
 
 use mendel_generate::Job;
-use mendel_generate::result::Generated;
-use mendel_project::Cancel;
+use mendel_generate::result::{Generated, TestFile};
+use mendel_project::{Cancel, Project};
 use mendel_report::{Generation, Paths};
 
-use crate::arguments::{Common, Format, GenerateFlags};
-use crate::engine::Engine;
+use crate::arguments::{Common, Format};
+use crate::engine::{self, Engine};
 use crate::exit::{Error, Exit};
+use crate::flags::GenerateFlags;
 use crate::options::Options;
 use crate::progress::Meter;
+use crate::shards::{Found, Origin, Part};
 use crate::{console, interrupt, write};
 
 pub fn run(common: Common, flags: GenerateFlags) -> Result<Exit, Error> {
-    let options = Options::settle(common, None)?.without_sarif()?;
-    report(&options, search(&options, options.for_generate(flags))?)
+    let (shard, targets) = (flags.shard, flags.targets.clone());
+    let options = Options::settle(common, None)?.for_shard(shard).without_sarif()?;
+    let found = search(&options, options.for_generate(flags))?;
+    let Some(shard) = shard else { return report(&options, found) };
+    let Classes { mut classes, paths, project, ending } = found;
+    interrupt::undisturbed(|| ending)?;
+    let report = Generation { classes: &classes, paths: &paths }.json();
+    // The shards may be merged in another checkout.
+    for file in classes.iter_mut().filter_map(|class| class.file.as_mut()) {
+        file.path = paths.in_project(&file.path).into();
+    }
+    let origin = Origin::of(&project, "", &targets)?;
+    Part { shard, origin, result: Found::Generate(classes) }.print(&report)
+}
+
+/// Writes the tests of shards that ran in other checkouts, and reports on all.
+pub fn conclude_shards(
+    options: &Options,
+    project: Project,
+    mut classes: Vec<Generated>,
+) -> Result<Exit, Error> {
+    classes.sort_by(|a, b| (&a.module, &a.class).cmp(&(&b.module, &b.class)));
+    for file in classes.iter_mut().filter_map(|class| class.file.as_mut()) {
+        file.path = project.root().join(&file.path);
+        let is_inside = write::without_links(project.root(), &file.path).is_some();
+        if is_inside && fs::read(&file.path).ok().as_deref() != Some(file.text.as_bytes()) {
+            save(file)?;
+        }
+    }
+    report(options, Classes { classes, paths: engine::paths(&project), project, ending: Ok(()) })
+}
+
+fn save(file: &TestFile) -> Result<(), Error> {
+    interrupt::deferred(|| write::create(&file.path, file.text.as_bytes()))
+        .map_err(|source| Error::TestFile { path: file.path.clone(), source })
+}
+
+fn format(options: &Options, project: &Project, file: &mut TestFile) {
+    let Ok(relative) = file.path.strip_prefix(project.root()) else { return };
+    let mut bytes = file.text.clone().into_bytes();
+    engine::format(options, project, &mut [(relative, &mut bytes)]);
+    if let Ok(formatted) = String::from_utf8(bytes) {
+        file.text = formatted;
+    }
 }
 
 pub fn report(options: &Options, found: Classes) -> Result<Exit, Error> {
@@ -37,7 +81,7 @@ pub fn report(options: &Options, found: Classes) -> Result<Exit, Error> {
 pub struct Classes {
     pub classes: Vec<Generated>,
     pub paths: Paths,
-    pub path_in_repository: PathBuf,
+    pub project: Project,
     ending: Result<(), Error>,
 }
 
@@ -84,15 +128,15 @@ pub fn search_by(
         progress: &meter,
         stop: &stop,
     };
-    let (paths, mut classes) = (engine.paths(), Vec::new());
-    let ending = work(&job, (&meter, &paths), &mut |class| {
-        if let Some(file) = &class.file {
-            interrupt::deferred(|| write::create(&file.path, file.text.as_bytes()))
-                .map_err(|source| Error::TestFile { path: file.path.clone(), source })?;
+    let (paths, mut classes) = (engine::paths(&engine.project), Vec::new());
+    let ending = work(&job, (&meter, &paths), &mut |mut class| {
+        if let Some(file) = &mut class.file {
+            format(options, &engine.project, file);
+            save(file)?;
             meter.say(&format!("Wrote {}", paths.show(&file.path)));
         }
         classes.push(class);
         Ok(())
     });
-    Ok(Classes { classes, paths, path_in_repository: engine.project.path_in_repository(), ending })
+    Ok(Classes { classes, paths, project: engine.project, ending })
 }

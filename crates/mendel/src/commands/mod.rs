@@ -7,6 +7,7 @@ pub mod doctor;
 pub mod explain;
 pub mod generate;
 pub mod manuals;
+pub mod merge;
 mod parity;
 pub mod repair;
 pub mod review;

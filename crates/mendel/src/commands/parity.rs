@@ -3,7 +3,6 @@
 use mendel_jvm::Workers;
 use mendel_project::{Cancel, Progress, Project};
 use mendel_report::{Check, Status};
-use mendel_review::ReviewError;
 use mendel_suite::{Side, Tallies, Tally};
 
 use crate::exit::Error;
@@ -22,8 +21,8 @@ pub fn checks(
     let run = |with_probes: bool| -> Result<Tallies, Error> {
         let how = if with_probes { "with" } else { "without" };
         progress.stage(&format!("Running the tests {how} probes"));
-        let side = Side::build(workers, project.new_side(cancel)?).map_err(ReviewError::from)?;
-        Ok(Tallies::of_run(workers, &side, with_probes).map_err(ReviewError::from)?)
+        let side = Side::build(workers, project.new_side(cancel)?)?;
+        Ok(Tallies::of_run(workers, &side, with_probes)?)
     };
     let (plain, probed) = (run(false)?, run(true)?);
     let first = reported.map(|it| compare("verdicts", &plain, &it, &format!("in {tool}")));

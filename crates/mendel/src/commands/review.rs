@@ -1,26 +1,28 @@
 //! `mendel review`: compares the two sides, and reports.
 
+use std::io;
+use std::path::Path;
+
+use mendel_project::Project;
 use mendel_report::review::{self as reports, Report};
 use mendel_review::Job;
+use mendel_review::result::Review;
 
-use crate::arguments::{Common, Format, ReviewFlags};
-use crate::engine::Engine;
+use crate::arguments::{Common, Format};
+use crate::engine::{self, Engine};
 use crate::exit::{Error, Exit};
-use crate::options::Options;
+use crate::flags::ReviewFlags;
+use crate::options::{Options, ReviewOutput};
 use crate::progress::Meter;
+use crate::shards::{Found, Origin, Part};
 use crate::{console, interrupt, write};
 
 pub fn run(common: Common, mut flags: ReviewFlags) -> Result<Exit, Error> {
     let (base, head) = flags.range.take().map(|range| (range.base, range.head)).unzip();
-    let mut options = Options::settle(common, base)?;
+    let mut options = Options::settle(common, base)?.for_shard(flags.shard);
     options.settings.head = head.flatten();
-    let own = options.for_review(flags);
-    let page_error =
-        |source| Error::PageFile { path: own.html.clone().unwrap_or_default(), source };
-    own.html.as_deref().map(write::check_output_path).transpose().map_err(page_error)?;
-    let sarif_error =
-        |source| Error::SarifFile { path: own.sarif.clone().unwrap_or_default(), source };
-    own.sarif.as_deref().map(write::check_output_path).transpose().map_err(sarif_error)?;
+    let own = options.for_review(&flags);
+    let output = checked(options.for_review_output(flags.output))?;
 
     let cancel = interrupt::listen();
     let meter = Meter::start(options.verbosity);
@@ -37,31 +39,71 @@ pub fn run(common: Common, mut flags: ReviewFlags) -> Result<Exit, Error> {
         project,
         workers: &engine.workers.pool,
         cache: &engine.cache,
-        options: own.job.clone(),
+        options: own,
         progress: &meter,
         cancel: &cancel,
     })?;
     drop(meter);
 
-    let report = Report {
-        review: &review,
-        base: &base.label,
-        head: options.settings.head.as_deref(),
-        paths: &engine.paths(),
-        path_in_repository: &project.path_in_repository(),
+    let range = (base.label.as_str(), options.settings.head.as_deref());
+    let Some(shard) = flags.shard else {
+        return conclude(&options, &output, project, range, &review);
     };
-    match options.format {
-        Format::Text => console::print_styled(&reports::text(&report, options.detail()))?,
-        Format::Json => console::print(&reports::json(&report))?,
-        Format::Markdown => console::print(&reports::markdown(&report))?,
-        Format::Sarif => console::print(&reports::sarif(&report))?,
-    }
-    if let Some(path) = &own.html {
-        write::save_output(path, reports::html(&report).as_bytes()).map_err(page_error)?;
-    }
-    if let Some(path) = &own.sarif {
-        write::save_output(path, reports::sarif(&report).as_bytes()).map_err(sarif_error)?;
-    }
-    let fails = review.findings.iter().any(|finding| own.fail_on.contains(&finding.kind));
+    let report = with_report(project, range, &review, reports::json);
+    let mut origin = Origin::of(project, &base.label, &[])?;
+    origin.head.clone_from(&options.settings.head);
+    Part { shard, origin, result: Found::Review(review) }.print(&report)
+}
+
+/// So that a wrong path is refused before the work is done.
+pub fn checked(output: ReviewOutput) -> Result<ReviewOutput, Error> {
+    each_file(&output, write::check_output_path, write::check_output_path).map(|()| output)
+}
+
+/// The base and the head, as the user knows them.
+type Range<'a> = (&'a str, Option<&'a str>);
+
+pub fn conclude(
+    options: &Options,
+    output: &ReviewOutput,
+    project: &Project,
+    range: Range,
+    review: &Review,
+) -> Result<Exit, Error> {
+    with_report(project, range, review, |report| {
+        match options.format {
+            Format::Text => console::print_styled(&reports::text(report, options.detail()))?,
+            Format::Json => console::print(&reports::json(report))?,
+            Format::Markdown => console::print(&reports::markdown(report))?,
+            Format::Sarif => console::print(&reports::sarif(report))?,
+        }
+        let page = |path: &Path| write::save_output(path, reports::html(report).as_bytes());
+        each_file(output, page, |path| write::save_output(path, reports::sarif(report).as_bytes()))
+    })?;
+    let fails = review.findings.iter().any(|finding| output.fail_on.contains(&finding.kind));
     Ok(if fails { Exit::ActionNeeded } else { Exit::Done })
+}
+
+fn with_report<T>(
+    project: &Project,
+    (base, head): Range,
+    review: &Review,
+    work: impl FnOnce(&Report) -> T,
+) -> T {
+    let (paths, path_in_repository) = (&engine::paths(project), &project.path_in_repository());
+    work(&Report { review, base, head, paths, path_in_repository })
+}
+
+fn each_file(
+    output: &ReviewOutput,
+    page: impl Fn(&Path) -> io::Result<()>,
+    sarif: impl Fn(&Path) -> io::Result<()>,
+) -> Result<(), Error> {
+    if let Some(path) = &output.html {
+        page(path).map_err(|source| Error::PageFile { path: path.clone(), source })?;
+    }
+    if let Some(path) = &output.sarif {
+        sarif(path).map_err(|source| Error::SarifFile { path: path.clone(), source })?;
+    }
+    Ok(())
 }

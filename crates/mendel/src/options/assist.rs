@@ -3,7 +3,7 @@
 use std::time::Duration;
 
 use super::Options;
-use crate::arguments::{AssistFlags, GenerateFlags};
+use crate::flags::{AssistFlags, GenerateFlags};
 
 const STALL: Duration = Duration::from_secs(5);
 
@@ -11,7 +11,14 @@ impl Options {
     /// Also returns the port, which is 0 for any, and the stall.
     pub fn for_assist(&self, flags: AssistFlags) -> (mendel_generate::Options, u16, Duration) {
         let AssistFlags { class, port, stall, seed, out, ignore_existing } = flags;
-        let own = GenerateFlags { targets: vec![class], budget: None, seed, out, ignore_existing };
+        let own = GenerateFlags {
+            targets: vec![class],
+            budget: None,
+            seed,
+            out,
+            ignore_existing,
+            shard: None,
+        };
         let port = port.or(self.config.port).unwrap_or(0);
         (self.for_generate(own), port, stall.or(self.config.stall).unwrap_or(STALL))
     }

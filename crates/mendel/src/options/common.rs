@@ -8,7 +8,7 @@ use std::path::{Path, PathBuf};
 use std::{env, fs, io, thread};
 
 use mendel_java::assertions::Table;
-use mendel_project::{Plain, Settings};
+use mendel_project::{Plain, Settings, Shard, TestChoice};
 use mendel_report::Detail;
 
 use crate::arguments::{Common, Format};
@@ -30,6 +30,7 @@ pub struct Options {
     pub verbosity: Verbosity,
     /// Absolute.
     pub z3: Option<PathBuf>,
+    pub formatter: Option<String>,
     pub table: Table,
     /// For the keys that belong to one command.
     pub(super) config: Config,
@@ -67,6 +68,7 @@ impl Options {
             jobs: jobs.map_or(1, NonZeroUsize::get),
             verbosity,
             z3: origins.path(common.z3, config.z3.as_ref()),
+            formatter: common.formatter.or(config.formatter.take()),
             table,
             config,
             origins,
@@ -76,6 +78,19 @@ impl Options {
     /// For a command that has no such report, so that it refuses before it works.
     pub fn without_sarif(self) -> Result<Self, Error> {
         if self.format == Format::Sarif { Err(Error::NoSarif) } else { Ok(self) }
+    }
+
+    /// A shard's report is for `mendel merge`, which reads JSON.
+    pub fn for_shard(mut self, shard: Option<Shard>) -> Self {
+        if shard.is_some() {
+            self.format = Format::Json;
+        }
+        self
+    }
+
+    /// A path that the user typed, made absolute.
+    pub fn given_path(&self, path: &Path) -> PathBuf {
+        self.origins.flags.join(path)
     }
 
     /// How much a text report shows.
@@ -112,10 +127,22 @@ fn settings(
         Some(base) => Some(base_from(dir, &origins.flags, base)),
         None => config.base.clone().map(|base| base_from(dir, &origins.config, base)),
     };
-    let jvm_args = if flags.jvm_arg.is_empty() { &config.jvm_arg } else { &flags.jvm_arg };
-    let build_args = if flags.build_arg.is_empty() { &config.build_arg } else { &flags.build_arg };
-    let (jvm_args, build_args) = (jvm_args.clone(), build_args.clone());
-    Ok(Settings { dir: dir.clone(), base, head: None, plain, jvm_args, build_args })
+    let list =
+        |flag: &Vec<String>, key: &Vec<String>| if flag.is_empty() { key } else { flag }.clone();
+    Ok(Settings {
+        dir: dir.clone(),
+        base,
+        head: None,
+        plain,
+        jvm_args: list(&flags.jvm_arg, &config.jvm_arg),
+        build_args: list(&flags.build_arg, &config.build_arg),
+        choice: TestChoice {
+            modules: list(&flags.module, &config.module),
+            tags: list(&flags.tag, &config.tag),
+            excluded_tags: list(&flags.exclude_tag, &config.exclude_tag),
+            integration_tests: flags.integration_tests || config.integration_tests,
+        },
+    })
 }
 
 /// The project looks for a base folder from `dir`, so one given from elsewhere becomes absolute.
@@ -176,7 +203,7 @@ mod tests {
     use std::time::Duration;
 
     use super::*;
-    use crate::arguments::RepairFlags;
+    use crate::flags::{DeliveryFlags, RepairFlags};
 
     /// A project with this configuration, its real root, and flags that start in its `sub` folder.
     fn project(config: &str) -> (tempfile::TempDir, PathBuf, Common) {
@@ -197,7 +224,7 @@ mod tests {
         let common = Common { verbose: true, jvm_arg: vec!["-Db".into()], ..common };
         let flags = RepairFlags { budget: Some(Duration::from_secs(5)), ..RepairFlags::default() };
         let options = Options::settle(common, None).unwrap();
-        let repair = options.for_repair(flags).job;
+        let repair = options.for_repair(flags);
         assert_eq!(repair.budget, Duration::from_secs(5));
         assert_eq!(repair.test_time_limit, Duration::from_secs(3));
         assert_eq!((options.verbosity, options.jobs), (Verbosity::Verbose, 7));
@@ -208,9 +235,9 @@ mod tests {
     fn each_path_counts_from_where_it_was_given() {
         let (_folder, root, common) = project("classpath = ['lib/a.jar']\nmain-src = 'code'");
         let common = Common { test_src: vec!["checks".into()], ..common };
-        let flags = RepairFlags { patch: Some("out.patch".into()), ..RepairFlags::default() };
+        let flags = DeliveryFlags { patch: Some("out.patch".into()), ..DeliveryFlags::default() };
         let options = Options::settle(common, None).unwrap();
-        assert_eq!(options.for_repair(flags).patch, Some(root.join("sub/out.patch")));
+        assert_eq!(options.for_delivery(flags).patch, Some(root.join("sub/out.patch")));
         let plain = options.settings.plain.unwrap();
         assert_eq!(options.settings.dir, root);
         assert_eq!(plain.classpath, [root.join("lib/a.jar")]);

@@ -5,7 +5,7 @@ use std::path::PathBuf;
 use mendel_generate::Explaining;
 
 use super::Options;
-use crate::arguments::{ExplainFlags, GenerateFlags};
+use crate::flags::{ExplainFlags, GenerateFlags};
 
 impl Options {
     /// Without Z3, which is looked for once the cache is open.
@@ -20,6 +20,7 @@ impl Options {
             jobs: self.jobs,
             z3: None,
             explaining: None,
+            shard: flags.shard.unwrap_or_default(),
             table: self.table.clone(),
             help: config.help(&self.origins.config),
         }
@@ -30,8 +31,14 @@ impl Options {
         let ExplainFlags { targets, budget, seed, out, html, ignore_existing, only_existing } =
             flags;
         let explaining = Explaining { searches: !only_existing, writes_tests: out.is_some() };
-        let mut own =
-            self.for_generate(GenerateFlags { targets, budget, seed, out, ignore_existing });
+        let mut own = self.for_generate(GenerateFlags {
+            targets,
+            budget,
+            seed,
+            out,
+            ignore_existing,
+            shard: None,
+        });
         own.out.take_if(|_| !explaining.writes_tests);
         own.ignores_existing &= !only_existing;
         own.explaining = Some(explaining);

@@ -8,4 +8,5 @@ mod repair;
 mod review;
 
 pub use common::{Options, Verbosity};
-pub use repair::RepairOptions;
+pub use repair::DeliveryOptions;
+pub use review::ReviewOutput;

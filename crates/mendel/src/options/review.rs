@@ -5,10 +5,9 @@ use std::path::PathBuf;
 use mendel_review::result::Kind;
 
 use super::Options;
-use crate::arguments::ReviewFlags;
+use crate::flags::{ReviewFlags, ReviewOutputFlags};
 
-pub struct ReviewOptions {
-    pub job: mendel_review::Options,
+pub struct ReviewOutput {
     /// Absolute.
     pub html: Option<PathBuf>,
     pub sarif: Option<PathBuf>,
@@ -16,16 +15,21 @@ pub struct ReviewOptions {
 }
 
 impl Options {
-    pub fn for_review(&self, flags: ReviewFlags) -> ReviewOptions {
+    pub fn for_review(&self, flags: &ReviewFlags) -> mendel_review::Options {
         let (config, defaults) = (&self.config, mendel_review::Options::default());
-        ReviewOptions {
-            job: mendel_review::Options {
-                jobs: self.jobs,
-                everything: flags.everything || config.everything,
-                test_time_limit: (flags.test_timeout.or(config.test_timeout))
-                    .unwrap_or(defaults.test_time_limit),
-                suppressions: config.suppress.clone(),
-            },
+        mendel_review::Options {
+            jobs: self.jobs,
+            everything: flags.everything || config.everything,
+            test_time_limit: (flags.test_timeout.or(config.test_timeout))
+                .unwrap_or(defaults.test_time_limit),
+            suppressions: config.suppress.clone(),
+            shard: flags.shard.unwrap_or_default(),
+        }
+    }
+
+    pub fn for_review_output(&self, flags: ReviewOutputFlags) -> ReviewOutput {
+        let config = &self.config;
+        ReviewOutput {
             html: self.origins.path(flags.html, config.html.as_ref()),
             sarif: self.origins.path(flags.sarif, config.sarif.as_ref()),
             fail_on: if flags.fail_on.is_empty() { config.fail_on.clone() } else { flags.fail_on },

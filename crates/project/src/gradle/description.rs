@@ -25,6 +25,8 @@ pub struct GradleProject {
     pub jars: BTreeMap<PathBuf, Vec<String>>,
     /// The folders of classes in every JVM language.
     pub other_outputs: Vec<PathBuf>,
+    /// The homes of the JDKs that compile its main code and run its tests.
+    pub toolchains: Vec<PathBuf>,
     pub test: TestTask,
 }
 
@@ -84,6 +86,7 @@ impl GradleProject {
             packed.contains(&set.name)
                 || set.classes == entry
                 || set.resources.as_deref() == Some(entry)
+                || self.foreign_classes(set).any(|folder| folder == entry)
         })
     }
 

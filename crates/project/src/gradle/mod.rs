@@ -10,4 +10,4 @@ mod test_task;
 
 pub use files::{Root, role};
 pub use invocation::run_tests;
-pub use side::modules;
+pub use side::{may_name_toolchain, modules, toolchains};

@@ -38,10 +38,14 @@ impl<'a> Assembly<'a> {
         Self { description, jdk, mains, tests }
     }
 
-    /// Each folder of processed resources, with the output folder that it belongs in.
+    /// Each folder of processed resources or of another language's classes, with the output
+    /// folder that it belongs in.
     pub fn resource_moves(&self) -> impl Iterator<Item = (&PathBuf, PathBuf)> {
         let members = self.mains.iter().chain(&self.tests);
-        members.filter_map(|&member| Some((member.1.resources.as_ref()?, self.output(member))))
+        members.flat_map(move |&member @ (project, set)| {
+            let folders = set.resources.iter().chain(project.foreign_classes(set));
+            folders.map(move |folder| (folder, self.output(member)))
+        })
     }
 
     pub fn modules(&self) -> Result<Vec<Module>> {
@@ -134,11 +138,8 @@ impl<'a> Assembly<'a> {
     /// With the folders that Mendel compiles into, in place of Gradle's jars and folders.
     fn resolved(&self, classpath: &[PathBuf]) -> Vec<PathBuf> {
         distinct(classpath.iter().flat_map(|entry| {
-            let folders = members_in(self.description, entry).flat_map(|(project, set)| {
-                let foreign = project.foreign_classes(set).cloned();
-                [self.output((project, set))].into_iter().chain(foreign)
-            });
-            let folders = Vec::from_iter(folders);
+            let folders =
+                Vec::from_iter(members_in(self.description, entry).map(|it| self.output(it)));
             if folders.is_empty() { vec![entry.clone()] } else { folders }
         }))
     }

@@ -26,13 +26,26 @@ static VARIABLE: LazyLock<Regex> = LazyLock::new(|| {
         .expect("the expression is valid")
 });
 
+/// Asking for toolchains fills the copy once more, which most builds can be spared.
+pub fn may_name_toolchain(files: &Snapshot) -> bool {
+    let scripts = files.iter().filter(|(path, _)| role(path) == Role::BuildFile);
+    let mut texts = scripts.filter_map(|(_, entry)| String::from_utf8(entry.bytes()?).ok());
+    texts.any(|text| text.to_lowercase().contains("toolchain"))
+}
+
+/// The homes of the JDKs that the build compiles and tests with.
+pub fn toolchains(job: &Job) -> Result<Vec<PathBuf>> {
+    let (description, _) = job.fill::<Description>(build_key(job), invocation::describe)?;
+    Ok(description.projects.into_iter().flat_map(|project| project.toolchains).collect())
+}
+
 pub fn modules(job: &Job) -> Result<Vec<Module>> {
     let (description, files) = job.fill::<Description>(build_key(job), invocation::describe)?;
     if description.projects.is_empty() {
         return Err(ProjectError::NoJavaPlugin { root: job.home.to_owned() });
     }
-    let assembly = Assembly::new(&description, job.jdk);
-    // Mendel expects resources beside the classes. Tests may also name them where Gradle put them.
+    let assembly = Assembly::new(&description, job.toolchain);
+    // Mendel expects these beside the classes of Java. Tests may also name them where Gradle put them.
     for (resources, output) in assembly.resource_moves() {
         let Ok(resources) = resources.strip_prefix(job.root) else { continue };
         for (path, entry) in snapshot::under(&files, resources) {

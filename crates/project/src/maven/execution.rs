@@ -41,7 +41,8 @@ pub struct Execution<'a> {
 }
 
 impl<'a> Execution<'a> {
-    /// The runs of a goal during `mvn test`, in their order. `phase` is the goal's own default.
+    /// The runs of a goal during `mvn test`, in their order. `phase` is the goal's own default;
+    /// of a goal that belongs to a later phase, all runs count.
     pub fn all(
         description: &'a Description,
         module: &'a MavenModule,
@@ -57,7 +58,10 @@ impl<'a> Execution<'a> {
             PHASES.iter().position(|known| *known == element.value("phase").unwrap_or(phase))
         };
         let mut runs: Vec<&Element> = declared
-            .filter(|element| element.texts("goals").contains(&goal) && position(element).is_some())
+            .filter(|element| {
+                element.texts("goals").contains(&goal)
+                    && (position(element).is_some() || !PHASES.contains(&phase))
+            })
             .collect();
         runs.sort_by_key(|element| position(element));
         runs.into_iter().map(|element| Self { description, module, element }).collect()

@@ -12,6 +12,8 @@ pub mod reactor;
 mod resources;
 mod side;
 mod surefire;
+mod toolchain;
 mod xml;
 
-pub use side::{modules, run_tests};
+pub use side::{modules, run_tests, toolchains};
+pub use toolchain::has_toolchains;

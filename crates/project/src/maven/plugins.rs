@@ -2,6 +2,7 @@
 //! Any other plugin runs, and is assumed to generate something from the project's files.
 
 pub const COMPILER: &str = "maven-compiler-plugin";
+pub const FAILSAFE: &str = "maven-failsafe-plugin";
 pub const SUREFIRE: &str = "maven-surefire-plugin";
 
 /// Checkers, formatters, coverage, reports and packaging: none changes what a test sees.
@@ -35,7 +36,7 @@ pub const SKIPPED: &[&str] = &[
     "maven-checkstyle-plugin",
     "maven-deploy-plugin",
     "maven-enforcer-plugin",
-    "maven-failsafe-plugin",
+    FAILSAFE,
     "maven-gpg-plugin",
     "maven-install-plugin",
     "maven-jar-plugin",

@@ -7,7 +7,7 @@ use super::invocation::{Maven, TEST_COMMAND};
 use super::plugins::COMPILER;
 use super::reactor::Reactor;
 use super::resources::{self, Resource};
-use super::{inputs, module};
+use super::{inputs, module, toolchain};
 use crate::error::{ProjectError, Result};
 use crate::key::Key;
 use crate::launcher;
@@ -16,23 +16,36 @@ use crate::revision::snapshot::Snapshot;
 use crate::side::answer::Described;
 use crate::side::job::Job;
 
-pub fn modules(job: &Job, reactor: &Reactor) -> Result<Vec<Module>> {
+fn maven<'a>(job: &Job<'a>, pom: &Path) -> Result<Maven<'a>> {
+    Maven::for_project(&pom.with_file_name(""), job.cache, job.jdk, job.cancel)
+}
+
+fn describe(job: &Job, reactor: &Reactor) -> Result<Description> {
     let pom = job.root.join(&reactor.pom);
-    let maven = || Maven::for_project(&pom.with_file_name(""), job.cache, job.jdk, job.cancel);
     let ask = |_: &Job| {
-        maven()?.describe(&pom, job.build_args).map_err(|error| match error {
+        maven(job, &pom)?.describe(&pom, job.build_args).map_err(|error| match error {
             ProjectError::BuildTool { message, .. } => job.failure("Maven", TEST_COMMAND, &message),
             other => other,
         })
     };
     let build_key = inputs::build_key(reactor, job.files, job.jdk);
-    let (description, _) = job.fill::<Description>(build_key, ask)?;
+    Ok(job.fill(build_key, ask)?.0)
+}
+
+/// The homes of the JDKs that the build asks for.
+pub fn toolchains(job: &Job, reactor: &Reactor) -> Result<Vec<PathBuf>> {
+    let Some(declared) = toolchain::declared() else { return Ok(Vec::new()) };
+    Ok(toolchain::homes(&describe(job, reactor)?, &declared))
+}
+
+pub fn modules(job: &Job, reactor: &Reactor) -> Result<Vec<Module>> {
+    let (pom, description) = (job.root.join(&reactor.pom), describe(job, reactor)?);
     let mut modules = Vec::new();
     for described in &description.modules {
-        let mut module = module::assemble(&description, described, job.jdk)?;
+        let mut module = module::assemble(&description, described, job.toolchain)?;
         if module.test.is_some() && !module.test_run.skipped {
             let (classpath, repository) = (&mut module.test_run.classpath, &description.repository);
-            let fetch = |wanted: &[_]| maven()?.fetch(wanted, Some(&pom));
+            let fetch = |wanted: &[_]| maven(job, &pom)?.fetch(wanted, Some(&pom));
             classpath.extend(launcher::missing_jars(classpath, Some(repository), fetch)?);
         }
         modules.push(module);
@@ -43,8 +56,7 @@ pub fn modules(job: &Job, reactor: &Reactor) -> Result<Vec<Module>> {
 /// Returns the failure, if the build has one. Failing tests are none.
 pub fn run_tests(job: &Job, reactor: &Reactor) -> Result<Option<ProjectError>> {
     let pom = job.root.join(&reactor.pom);
-    let maven = Maven::for_project(&pom.with_file_name(""), job.cache, job.jdk, job.cancel)?;
-    let message = maven.test(&pom, job.build_args)?;
+    let message = maven(job, &pom)?.test(&pom, job.build_args)?;
     Ok(message.map(|message| job.failure("Maven", "mvn test", &message)))
 }
 

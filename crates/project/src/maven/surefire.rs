@@ -7,15 +7,16 @@ use std::path::PathBuf;
 
 use super::description::{Code, Dependency, Description, MavenModule};
 use super::execution::Execution;
-use super::plugins::SUREFIRE;
+use super::plugins::{FAILSAFE, SUREFIRE};
 use super::xml::Element;
 use crate::arguments;
-use crate::model::TestRun;
+use crate::model::{IntegrationTests, TestRun};
 use crate::paths::distinct;
 use crate::patterns::FileFilter;
 
 const DEFAULT_INCLUDES: [&str; 4] =
     ["**/Test*.java", "**/*Test.java", "**/*Tests.java", "**/*TestCase.java"];
+const INTEGRATION_INCLUDES: [&str; 3] = ["**/IT*.java", "**/*IT.java", "**/*ITCase.java"];
 const DEFAULT_EXCLUDE: &str = "**/*$*";
 
 pub fn test_run(description: &Description, module: &MavenModule) -> TestRun {
@@ -23,13 +24,15 @@ pub fn test_run(description: &Description, module: &MavenModule) -> TestRun {
     let Some(run) = runs.iter().find(|run| !is_skipped(run)).or(runs.first()) else {
         return TestRun { skipped: true, working_dir: module.dir.clone(), ..TestRun::default() };
     };
-    let (includes, excludes) = class_patterns(run);
+    let (includes, excludes) = class_patterns(run, "surefire", &DEFAULT_INCLUDES);
     let properties =
         run.element("properties").map(|list| pairs(run, &list.children)).unwrap_or_default();
     let forks_per_class =
         run.text("forkMode", "forkMode").is_some_and(|mode| mode == "always" || mode == "pertest");
     TestRun {
         skipped: is_skipped(run),
+        is_left_out: false,
+        integration: Some(integration_tests(description, module)),
         working_dir: module.path(run.text("workingDirectory", "").unwrap_or_default()),
         classpath: classpath(run),
         jvm_args: jvm_arguments(run),
@@ -46,6 +49,24 @@ pub fn test_run(description: &Description, module: &MavenModule) -> TestRun {
     }
 }
 
+/// Failsafe is configured as Surefire is. Without an execution of it, its usual names count.
+fn integration_tests(description: &Description, module: &MavenModule) -> IntegrationTests {
+    let runs =
+        Execution::all(description, module, FAILSAFE, "integration-test", "integration-test");
+    let Some(run) = runs.first() else {
+        let includes = INTEGRATION_INCLUDES.map(String::from).into();
+        return IntegrationTests {
+            includes,
+            excludes: vec![DEFAULT_EXCLUDE.into()],
+            properties: Vec::new(),
+        };
+    };
+    let (includes, excludes) = class_patterns(run, "failsafe", &INTEGRATION_INCLUDES);
+    let properties = pairs(run, run.items("systemPropertyVariables")).into_iter();
+    let properties = properties.map(|(name, value)| format!("-D{name}={value}")).collect();
+    IntegrationTests { includes, excludes, properties }
+}
+
 fn is_skipped(run: &Execution) -> bool {
     let switches = [
         ("skip", "maven.test.skip"),
@@ -55,12 +76,12 @@ fn is_skipped(run: &Execution) -> bool {
     switches.iter().any(|(name, property)| run.flag(name, property) == Some(true))
 }
 
-fn class_patterns(run: &Execution) -> (Vec<String>, Vec<String>) {
+fn class_patterns(run: &Execution, plugin: &str, includes: &[&str]) -> (Vec<String>, Vec<String>) {
     if let Some(chosen) = run.text("test", "test") {
         return (vec![chosen], Vec::new());
     }
     let patterns = |name: &str, defaults: &[&str]| {
-        let mut patterns = run.list(name, &format!("surefire.{name}"));
+        let mut patterns = run.list(name, &format!("{plugin}.{name}"));
         let listing = read_named_file(run, &format!("{name}File"));
         let lines = listing
             .lines()
@@ -73,7 +94,7 @@ fn class_patterns(run: &Execution) -> (Vec<String>, Vec<String>) {
         }
         patterns
     };
-    (patterns("includes", &DEFAULT_INCLUDES), patterns("excludes", &[DEFAULT_EXCLUDE]))
+    (patterns("includes", includes), patterns("excludes", &[DEFAULT_EXCLUDE]))
 }
 
 fn tags(run: &Execution, name: &str, provider_setting: Option<&String>) -> Vec<String> {

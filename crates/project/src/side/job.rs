@@ -25,7 +25,10 @@ pub struct Job<'a> {
     pub side: Side,
     pub place: &'a Place,
     pub cache: &'a Cache,
+    /// Runs the build tool.
     pub jdk: &'a Jdk,
+    /// Compiles and runs the project.
+    pub toolchain: &'a Jdk,
     /// For the build tool.
     pub build_args: &'a [String],
     /// How an error message calls this revision.

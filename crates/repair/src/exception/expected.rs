@@ -24,10 +24,15 @@ pub enum Form<'a> {
     Try { statement: Node<'a>, fail: Node<'a> },
     /// `assertThrows` and its fluent kin, by the call that runs the code.
     Call(Assertion<'a>),
-    /// The element `expected` of `@Test`.
+    /// The element of `@Test` that names the class.
     Annotation(Node<'a>),
     /// `ExpectedException`, by the call of `expect`.
     Rule(Node<'a>),
+}
+
+/// JUnit 4 and TestNG each have their own name for it.
+fn expected_class(annotation: Node) -> Option<Node> {
+    annotation.element("expected").or_else(|| annotation.element("expectedExceptions"))
 }
 
 /// Proposals if the failure is about an exception; `None` if it is an ordinary assertion's.
@@ -137,7 +142,7 @@ impl<'a> Expected<'a> {
         let method = scene.test_method()?;
         let body = method.child("body")?;
         let test = method.annotations().into_iter().find(|annotation| annotation.name() == "Test");
-        if let Some(class) = test.and_then(|test| test.element("expected")) {
+        if let Some(class) = test.and_then(expected_class) {
             return Some(Self {
                 form: Form::Annotation(class.parent()?),
                 class: Some(class),

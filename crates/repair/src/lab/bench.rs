@@ -12,7 +12,7 @@ use mendel_java::lexer;
 use mendel_java::patch::{Sources, is_java};
 use mendel_java::source::SourceText;
 use mendel_jvm::Runner;
-use mendel_project::Module;
+use mendel_project::{Compilation, Module};
 use mendel_suite::Side;
 use walkdir::WalkDir;
 
@@ -68,12 +68,10 @@ impl<'a> Lab<'a> {
 
     /// The language level of the tests.
     pub fn release(&self) -> u32 {
-        let options =
-            self.module.test.iter().flat_map(|compilation| compilation.options.windows(2));
-        let mut levels =
-            options.filter(|pair| matches!(pair[0].as_str(), "--release" | "-source" | "--source"));
-        levels
-            .find_map(|pair| pair[1].trim_start_matches("1.").parse().ok())
+        self.module
+            .test
+            .as_ref()
+            .and_then(Compilation::release)
             .unwrap_or(self.job.workers.jdk().major)
     }
 

@@ -14,6 +14,8 @@ use crate::lab::{Subject, Version};
 
 /// Definitions that use each other several times can lead along a vast number of paths.
 const FUEL: u32 = 5_000;
+/// What TestNG throws when an expected exception stays away.
+const TESTNG_REPORT: &str = "org.testng.TestException";
 
 /// One failing invocation of a test, in one version of the tests.
 pub struct Scene<'a> {
@@ -100,11 +102,11 @@ impl<'a> Scene<'a> {
     /// The latest exception that a test's own assertions did not raise.
     pub fn raised(&self) -> Option<&'a Thrown> {
         let is_report = |thrown: &Thrown| {
-            let from_junit =
-                thrown.stack.first().is_some_and(|frame| frame.class.starts_with("org.junit."));
+            let from_framework = thrown.stack.first().is_some_and(Frame::is_in_test_framework);
             let from_main =
                 thrown.stack.first().is_some_and(|frame| self.version.lab.is_main(&frame.class));
-            (thrown.is_assertion_failure() && !from_main) || (from_junit && thrown.cause.is_some())
+            (thrown.is_assertion_failure() && !from_main)
+                || (from_framework && (thrown.cause.is_some() || thrown.is_a(TESTNG_REPORT)))
         };
         // Truth makes the exception that an assertion looks at the cause of its failure.
         let only_examines = self.thrown.class_name().starts_with("com.google.common.truth.");

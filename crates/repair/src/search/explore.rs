@@ -133,7 +133,10 @@ impl Search<'_> {
             {
                 continue;
             }
-            if Instant::now() >= self.deadline || steps.len() >= MOST_STEPS {
+            if Instant::now() >= self.deadline
+                || self.root.lab.job.cancel.is_requested()
+                || steps.len() >= MOST_STEPS
+            {
                 harvest.cut_short = true;
                 return Ok(harvest.block(Finding::new(
                     Outcome::Inconclusive,

@@ -98,9 +98,10 @@ impl Diagnosis {
             .map_or(frames.len(), |last| last + 1);
         let mut shown: Vec<&Frame> = Vec::new();
         for frame in &frames[..end] {
-            let is_framework = ["org.junit.", "junit.", "jdk.internal.", "sun.reflect."]
-                .iter()
-                .any(|start| frame.class.starts_with(start));
+            let is_framework = frame.is_in_test_framework()
+                || ["jdk.internal.", "sun.reflect."]
+                    .iter()
+                    .any(|start| frame.class.starts_with(start));
             if !shown.contains(&frame) && !is_framework {
                 shown.push(frame);
             }

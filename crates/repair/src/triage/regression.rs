@@ -32,8 +32,10 @@ pub fn accident<'t>(version: &Version, raised: &'t Thrown) -> Option<(&'t Thrown
 /// Whether the test's framework stopped it at a time limit of the test's own.
 pub fn is_timeout(thrown: &Thrown) -> bool {
     let message = thrown.message.as_ref().map(ToString::to_string).unwrap_or_default();
-    let is_junits = thrown.stack.first().is_some_and(|frame| frame.class.starts_with("org.junit."));
-    thrown.class_name().ends_with("TestTimedOutException")
+    let is_junits = thrown.stack.first().is_some_and(|frame| frame.is_in_test_framework());
+    ["TestTimedOutException", "ThreadTimeoutException"]
+        .iter()
+        .any(|it| thrown.class_name().ends_with(it))
         || (is_junits
             && (message.contains("timed out after") || message.contains("exceeded timeout")))
 }

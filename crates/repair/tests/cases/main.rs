@@ -62,6 +62,13 @@ fn exceptions_follow_the_code_in_jupiter_and_assertj() {
 }
 
 #[test]
+fn testng_is_run_and_repaired_in_old_and_new_versions() {
+    for jars in [&["org.testng:testng:6.14.3"], &["org.testng:testng:7.11.0"]] {
+        Fixture::new("testng", jars, 11).check();
+    }
+}
+
+#[test]
 fn renames_are_followed_at_every_site() {
     let repairs = Fixture::new("renames", JUNIT4, 8).check();
     let kinds: Vec<GroupKind> = repairs.groups.iter().map(|group| group.kind).collect();

@@ -7,7 +7,7 @@ use super::prepare::{Lab, Setup};
 use crate::sides::{Both, Rev};
 
 /// The runner's own loader has to hold these, whichever source it is given.
-const FRAMEWORKS: [&str; 4] = ["junit", "opentest4j", "hamcrest", "apiguardian"];
+const FRAMEWORKS: [&str; 5] = ["junit", "testng", "opentest4j", "hamcrest", "apiguardian"];
 
 impl Lab<'_> {
     /// Main code and its libraries come from the source's side, the rest from that of the tests.

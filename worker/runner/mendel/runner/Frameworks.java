@@ -23,6 +23,7 @@ public final class Frameworks {
   public final ClassFramework junit4;
 
   private final ClassFramework junit3;
+  private final ClassFramework testNg;
   private final BatchFramework platform;
   private final boolean runsJUnit3And4;
   private final Categories categories;
@@ -33,6 +34,7 @@ public final class Frameworks {
     ClassLoader adapters = loader(Collections.singletonList(setup.text("adapter_classes")));
     junit3 = (ClassFramework) adapter(adapters, "JUnit3");
     junit4 = (ClassFramework) adapter(adapters, "JUnit4");
+    testNg = (ClassFramework) adapter(adapters, "TestNg");
     platform = (BatchFramework) adapter(adapters, "JUnitPlatform");
     runsJUnit3And4 = platform == null || find("org/junit/vintage/engine/VintageTestEngine") != null;
     categories = new Categories(setup.texts("groups"), setup.texts("excluded_groups"));
@@ -44,6 +46,8 @@ public final class Frameworks {
     found.put("JUnit3", find("junit/framework/TestCase"));
     found.put("JUnit4", find("org/junit/runner/Request"));
     found.put("JUnitPlatform", find("org/junit/platform/launcher/Launcher"));
+    // Beside the Platform, build tools run TestNG only through an engine.
+    found.put("TestNg", found.get("JUnitPlatform") == null ? find("org/testng/TestNG") : null);
     found.values().removeAll(Collections.singleton(null));
     return found;
   }
@@ -112,7 +116,7 @@ public final class Frameworks {
     }
     boolean isClassic = TestClasses.isJUnit3(root.type) || TestClasses.isJUnit4(root.type);
     if (platform == null) {
-      if (isClassic) {
+      if (isClassic || isTestNg(root.type)) {
         classic.add(root);
       }
       return;
@@ -124,6 +128,10 @@ public final class Frameworks {
     if (isClassic && runsJUnit3And4 && Modifier.isPublic(modifiers) && !isBridge) {
       classic.add(root);
     }
+  }
+
+  private boolean isTestNg(Class<?> type) {
+    return testNg != null && !TestClasses.testNgTests(type).isEmpty();
   }
 
   /** An inner class runs alone, because the Platform files its tests under the outer class. */
@@ -146,7 +154,8 @@ public final class Frameworks {
     Node top = Node.group(root, root.name);
     Runnable tests;
     try {
-      tests = (TestClasses.isJUnit3(root.type) ? junit3 : junit4).plan(root.type, root, top);
+      ClassFramework junit = TestClasses.isJUnit3(root.type) ? junit3 : junit4;
+      tests = (isTestNg(root.type) ? testNg : junit).plan(root.type, root, top);
     } catch (Throwable failure) {
       reporter.failedToList(root, failure);
       return;

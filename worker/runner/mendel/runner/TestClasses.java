@@ -9,6 +9,7 @@ import java.util.Arrays;
 import java.util.Collections;
 import java.util.List;
 import java.util.Set;
+import java.util.TreeSet;
 
 /** Tells which framework a class is written for. Works by name, as any of them may be absent. */
 public final class TestClasses {
@@ -90,6 +91,25 @@ public final class TestClasses {
       }
     }
     Collections.sort(names);
+    return names;
+  }
+
+  /** On a class, TestNG's annotation marks each public method that has no other role. */
+  public static Set<String> testNgTests(Class<?> type) {
+    String marker = "org.testng.annotations.Test";
+    Set<String> names = new TreeSet<>();
+    for (Class<?> level : hierarchy(type)) {
+      boolean marksAll = hierarchy(level).stream().anyMatch(up -> annotation(up, marker) != null);
+      for (Method method : level.getDeclaredMethods()) {
+        boolean isPlain =
+            Modifier.isPublic(method.getModifiers())
+                && method.getReturnType() == void.class
+                && !Arrays.toString(method.getAnnotations()).contains("@org.testng.");
+        if (annotation(method, marker) != null || marksAll && isPlain) {
+          names.add(method.getName());
+        }
+      }
+    }
     return names;
   }
 
