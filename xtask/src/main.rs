@@ -38,6 +38,8 @@ enum Bench {
     Review(bench::review::Measure),
     /// Generate tests for classes in jars, and have JaCoCo and PIT judge them
     Generate(bench::generate::Arguments),
+    /// Repair a made-up project at several sizes
+    Scale(bench::scale::Arguments),
 }
 
 fn main() -> ExitCode {
@@ -48,6 +50,7 @@ fn main() -> ExitCode {
             Bench::Replay(arguments) => bench::engine::run(&arguments),
             Bench::Intent(arguments) => bench::intent::run(&arguments),
             Bench::Review(measure) => measure.run(),
+            Bench::Scale(arguments) => bench::scale::run(&arguments),
             Bench::Generate(arguments) => bench::generate::run(&arguments),
         },
         Task::Dist(arguments) => dist::run(&arguments),

@@ -6,6 +6,7 @@ mod class_file;
 mod code;
 mod declared;
 pub mod descriptor;
+pub mod digest;
 mod error;
 mod flow;
 mod goals;
@@ -26,5 +27,6 @@ pub use info::{Catch, ClassInfo, FieldInfo, Instruction, MethodInfo, Operand};
 pub use loadable::{CallSite, Loadable};
 pub use pool::{MemberRef, Pool};
 pub use probes::{
-    Probed, Probes, Site, SiteKind, faults, instrument, needs_no_guard, reaches_outside, redirect,
+    FaultSite, Probed, Probes, Site, SiteKind, entry_number, faults, instrument, needs_no_guard,
+    reaches_outside, redirect,
 };

@@ -2,6 +2,7 @@
 //! cuts them down, gives them assertions, and confirms them as JUnit tests.
 
 pub mod catalogue;
+pub mod contrast;
 mod error;
 mod finish;
 pub mod help;

@@ -52,7 +52,7 @@ pub fn method_id(method: &MemberRef) -> String {
     format!("{}#{}({types})", method.owner, method.name)
 }
 
-#[derive(Clone, Debug, Default, Serialize, Deserialize)]
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 pub struct TestFile {
     /// Absolute. No such file existed when the name was chosen.
     pub path: PathBuf,
@@ -60,6 +60,15 @@ pub struct TestFile {
     pub text: String,
     /// The names of the test methods.
     pub tests: Vec<String>,
+    /// One for each of them, as the file was before any formatter ran.
+    pub parts: Vec<Part>,
+}
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Part {
+    /// Counted from 0.
+    pub lines: std::ops::Range<usize>,
+    pub goals: Vec<usize>,
 }
 
 /// Counted over the class and those inside it.

@@ -21,6 +21,9 @@ pub struct Watch {
     /// Whether classes with trace probes record a full trace.
     pub trace: bool,
     pub values: ValueWatch,
+    /// The small fault to switch on.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub fault: Option<u32>,
 }
 
 /// What classes with value probes record; nothing, if there are no methods.
@@ -53,6 +56,8 @@ pub struct Recording {
     pub lines: Vec<(String, u32)>,
     /// The numbers of the goals that were reached in classes with coverage probes.
     pub goals: Vec<u32>,
+    /// The small faults that would have changed something, had they been on.
+    pub felt: Vec<u32>,
     /// The numbers of the stubs that were reached, which stand in for code that does not compile.
     pub stubs: Vec<u32>,
     pub read_clock: bool,

@@ -21,6 +21,12 @@ impl ClassBytes {
     pub fn name(&self) -> String {
         self.path.with_extension("").to_string_lossy().replace(['/', '\\'], ".")
     }
+
+    pub fn write_to(&self, folder: &Path) -> io::Result<()> {
+        let file = folder.join(&self.path);
+        fs::create_dir_all(file.parent().unwrap_or(folder))?;
+        fs::write(file, &self.bytes)
+    }
 }
 
 /// The classes under `folder` in the order of their names, without those for other Java versions.
@@ -55,9 +61,7 @@ pub fn write(folder: &Path, classes: &[(&ClassBytes, Probes)]) -> io::Result<()>
     for (class, probes) in classes {
         match instrument(&class.bytes, *probes) {
             Ok(probed) => {
-                let file = folder.join(&class.path);
-                fs::create_dir_all(file.parent().unwrap_or(folder))?;
-                fs::write(file, probed.bytes)?;
+                ClassBytes { path: class.path.clone(), bytes: probed.bytes }.write_to(folder)?
             }
             Err(error) => {
                 tracing::debug!(class = %class.path.display(), %error, "left without probes")

@@ -41,6 +41,9 @@ pub struct Config {
     #[serde(deserialize_with = "parsed")]
     pub suppress: Vec<Suppression>,
     pub everything: bool,
+    pub all_tests: bool,
+    pub faults: bool,
+    pub no_behaviour: bool,
     pub format: Option<Format>,
     #[serde(deserialize_with = "jobs")]
     pub jobs: Option<NonZeroUsize>,

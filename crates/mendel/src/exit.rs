@@ -138,6 +138,7 @@ fn review_exit(error: &ReviewError) -> Exit {
     match error {
         ReviewError::Project(error) => project_exit(error),
         ReviewError::Suite(error) => suite_exit(error),
+        ReviewError::Generate(error) => generate_exit(error),
         ReviewError::Base(cause) => review_exit(cause),
         ReviewError::NoTests { .. } => Exit::Project,
         ReviewError::Cancelled => Exit::Interrupted,

@@ -39,6 +39,7 @@ pub fn repairs() -> Repairs {
 
 fn test(method: &str, outcome: Outcome, groups: &[usize]) -> BrokenTest {
     BrokenTest {
+        faults: None,
         id: format!("shop.CartTest#{method}"),
         module: None,
         outcome,
@@ -54,6 +55,8 @@ fn test(method: &str, outcome: Outcome, groups: &[usize]) -> BrokenTest {
 
 fn group(test: usize, candidates: Vec<Candidate>) -> Group {
     Group {
+        behaviour: Vec::new(),
+        warnings: Vec::new(),
         kind: GroupKind::Expectation,
         title: candidates[0].summary.clone(),
         changes: Vec::new(),

@@ -29,6 +29,15 @@ pub struct RepairFlags {
     /// How long one test may run before it is stopped [default: 20s]
     #[arg(long, value_name = "DURATION", value_parser = duration)]
     pub test_timeout: Option<Duration>,
+    /// Run even the test classes that the change cannot reach
+    #[arg(long)]
+    pub all_tests: bool,
+    /// Show whether each repaired test still catches the small faults that it caught
+    #[arg(long)]
+    pub faults: bool,
+    /// Do not compare the behaviour of the code behind each changed expectation
+    #[arg(long)]
+    pub no_behaviour: bool,
     /// Do only this part of the work, for `mendel merge`
     #[arg(long, value_name = "K/N|auto", conflicts_with_all = ["apply", "patch"])]
     pub shard: Option<Shard>,
@@ -56,10 +65,13 @@ pub struct ReviewOutputFlags {
     /// Also write the findings as SARIF
     #[arg(long, value_name = "FILE")]
     pub sarif: Option<PathBuf>,
-    /// Exit with 1 on findings of these kinds: new-exception, equals-hashcode, untested-change,
-    /// constant-result, null-untested
+    /// Exit with 1 on findings of these kinds: weakened-test, new-exception, equals-hashcode,
+    /// differing-input, untested-change, constant-result, null-untested
     #[arg(long, value_name = "KIND,...", value_delimiter = ',')]
     pub fail_on: Vec<Kind>,
+    /// Write the tests that --generate offers under this folder
+    #[arg(long, value_name = "DIR")]
+    pub out: Option<PathBuf>,
 }
 
 #[derive(Args, Debug, Default)]
@@ -83,6 +95,18 @@ pub struct ReviewFlags {
     /// Compare all tests, even those that run no changed code
     #[arg(long)]
     pub everything: bool,
+    /// Only ask whether the edited tests are weaker, which is quick
+    #[arg(long, conflicts_with_all = ["everything", "generate"])]
+    pub only_test_edits: bool,
+    /// Search for inputs on which the two sides differ, and offer the missing tests
+    #[arg(long)]
+    pub generate: bool,
+    /// How long to search in one changed class, such as 20s or 2m [default: 15s]
+    #[arg(long, value_name = "DURATION", value_parser = duration, requires = "generate")]
+    pub budget: Option<Duration>,
+    /// The seed of the search [default: 1]
+    #[arg(long, value_name = "N", requires = "generate")]
+    pub seed: Option<u64>,
     /// How long one test may run before it is stopped [default: 1m]
     #[arg(long, value_name = "DURATION", value_parser = duration)]
     pub test_timeout: Option<Duration>,

@@ -10,6 +10,8 @@ use std::time::Duration;
 use std::{env, fs, io};
 
 use bytesize::ByteSize;
+use serde::Serialize;
+use serde::de::DeserializeOwned;
 use tempfile::TempDir;
 use walkdir::WalkDir;
 
@@ -24,6 +26,7 @@ const DEFAULT_CAP: ByteSize = ByteSize::gib(5);
 /// Trimming walks the whole cache, which is too slow for every run.
 const TIME_BETWEEN_TRIMS: Duration = Duration::from_secs(60 * 60);
 const CONTENT: &str = "content";
+const NOTES: &str = "notes";
 const SEAL: &str = "seal";
 const LAST_TRIM: &str = "trimmed";
 
@@ -133,12 +136,17 @@ impl Cache {
 
     /// The folder for this key, if it has been filled and is undamaged.
     pub fn existing(&self, kind: &str, key: &Key) -> Option<PathBuf> {
-        let entry = Some(self.root.join(kind).join(key.hex())).filter(|entry| entry.exists())?;
+        self.existing_by_name(kind, &key.hex())
+    }
+
+    /// The same for a key's [`hex`](Key::hex).
+    pub fn existing_by_name(&self, kind: &str, name: &str) -> Option<PathBuf> {
+        let entry = Some(self.root.join(kind).join(name)).filter(|entry| entry.exists())?;
         if !self.sound().contains(&entry) {
             let found = seal(&entry).ok().map(String::into_bytes);
             if found.is_none() || found != fs::read(entry.join(SEAL)).ok() {
                 tracing::warn!("the cache's entry {} is damaged", entry.display());
-                return self.discard(kind, key).ok().and(None);
+                return self.withdraw(entry).ok().and(None);
             }
             eviction::touch(&entry);
             self.sound().insert(entry.clone());
@@ -146,9 +154,34 @@ impl Cache {
         Some(entry.join(CONTENT))
     }
 
+    /// What [`keep_note`](Self::keep_note) last kept under this key, unless that is lost or damaged.
+    pub fn note<T: DeserializeOwned>(&self, key: &Key) -> Option<T> {
+        let entry = self.root.join(NOTES).join(key.hex());
+        let bytes = fs::read(entry.join(CONTENT)).ok()?;
+        let (seal, text) = bytes.split_at_checked(key.hex().len())?;
+        eviction::touch(&entry);
+        (Key::new().bytes(text).hex().as_bytes() == seal)
+            .then(|| serde_json::from_slice(text).ok())?
+    }
+
+    /// A note only saves work, so a failure to keep it is no error.
+    pub fn keep_note(&self, key: &Key, note: &impl Serialize) {
+        let keep = || {
+            let (entry, scratch) = (self.root.join(NOTES).join(key.hex()), self.scratch()?);
+            let (draft, text) = (scratch.path().join(CONTENT), serde_json::to_vec(note)?);
+            fs::write(&draft, [Key::new().bytes(&text).hex().as_bytes(), &text].concat())?;
+            fs::create_dir_all(&entry)?;
+            fs::rename(draft, entry.join(CONTENT))
+        };
+        keep().unwrap_or_else(|error| tracing::debug!(%error, "a note was not kept"));
+    }
+
     /// Withdraws an entry by one rename. No other run may have a use for it as it is.
     pub fn discard(&self, kind: &str, key: &Key) -> io::Result<()> {
-        let entry = self.root.join(kind).join(key.hex());
+        self.withdraw(self.root.join(kind).join(key.hex()))
+    }
+
+    fn withdraw(&self, entry: PathBuf) -> io::Result<()> {
         self.sound().remove(&entry);
         match fs::rename(entry, self.scratch()?.path().join("entry")) {
             Err(error) if error.kind() == io::ErrorKind::NotFound => Ok(()),

@@ -60,6 +60,8 @@ pub fn report(
             candidates: adaptation.candidates.clone(),
             ranking: Some(adaptation.ranking.clone()),
             choice: choice.map(String::from),
+            behaviour: Vec::new(),
+            warnings: Vec::new(),
             requires: Vec::new(),
         });
     }
@@ -113,6 +115,7 @@ fn entry(root: &Version, case: &Case) -> BrokenTest {
         reason: finding.map(|finding| finding.reason.clone()).unwrap_or_default(),
         place: diagnosis.place,
         failure: diagnosis.failure,
+        faults: None,
         stack: if outcome == Outcome::Regression { diagnosis.stack } else { Vec::new() },
         changes: if matches!(
             outcome,
@@ -239,5 +242,7 @@ fn expectation_group(cause: Cause, members: &[(usize, &[Repair])]) -> Group {
         ranking: None,
         choice: cause.choice,
         requires: cause.requires,
+        behaviour: Vec::new(),
+        warnings: Vec::new(),
     }
 }

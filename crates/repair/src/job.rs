@@ -9,10 +9,10 @@ use mendel_project::{Cache, Cancel, Progress, Project, Shard, Z3};
 use crate::error::{RepairError, Result};
 use crate::filter::Filter;
 use crate::lab::Side;
-use crate::module;
 use crate::old_side::OldSide;
 use crate::pointer::Pointer;
 use crate::result::Repairs;
+use crate::{behaviour, module};
 
 /// What a run is given. It starts no process and prints nothing by itself.
 pub struct Job<'a> {
@@ -39,6 +39,12 @@ pub struct Options {
     pub z3: Option<Z3>,
     /// Of the broken tests, only those whose cause falls to it are repaired.
     pub shard: Shard,
+    /// Whether to run even the test classes that the change cannot reach.
+    pub all_tests: bool,
+    /// Whether to try each first candidate under small faults.
+    pub faults: bool,
+    /// Whether to show the behavioural diff behind each changed expectation.
+    pub shows_behaviour: bool,
 }
 
 impl Default for Options {
@@ -51,6 +57,9 @@ impl Default for Options {
             table: Table::default(),
             z3: None,
             shard: Shard::WHOLE,
+            all_tests: false,
+            faults: false,
+            shows_behaviour: false,
         }
     }
 }
@@ -68,6 +77,10 @@ pub fn repair(job: &Job) -> Result<Repairs> {
         }
     }
     repairs.sort();
+    if job.options.shows_behaviour && !repairs.interrupted {
+        behaviour::add(job, &mut repairs);
+        repairs.interrupted = job.cancel.is_cancelled();
+    }
     Ok(repairs)
 }
 
@@ -90,7 +103,10 @@ fn run(job: &Job, repairs: &mut Repairs) -> Result<()> {
     if let Some(pattern) = filter.unmatched() {
         return Err(RepairError::NoSuchTest { pattern: pattern.into() });
     }
-    if repairs.tests_run == 0 && repairs.tests.is_empty() {
+    if repairs.classes_spared > 0 {
+        let count = repairs.classes_spared;
+        repairs.notes.push(format!("Test classes that passed before and reach nothing that has changed since were not run: {count}. --all-tests runs them."));
+    } else if repairs.tests_run == 0 && repairs.tests.is_empty() {
         return Err(RepairError::NoTests { root: job.project.root().into() });
     }
     let unheeded =

@@ -1,6 +1,7 @@
 //! Finds the tests that a change broke, says why, and repairs those that are out of date.
 //! The pipeline: survey, triage, propose, validate, confirm, group.
 
+mod behaviour;
 mod blame;
 mod calls;
 mod clinic;
@@ -8,6 +9,7 @@ mod confirm;
 mod error;
 mod exception;
 mod expectation;
+mod faults;
 mod filter;
 mod groups;
 mod job;
@@ -21,6 +23,7 @@ mod proposal;
 pub mod result;
 mod scene;
 mod search;
+mod selection;
 mod sharing;
 mod survey;
 mod symbolic;

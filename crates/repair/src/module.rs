@@ -1,7 +1,6 @@
 //! The pipeline for one module: run its tests, then take each broken one to a repair or a verdict.
 
 use mendel_java::patch::Patch;
-use mendel_jvm::RunnerSpec;
 use mendel_project::{Module, Shard};
 
 use crate::blame::Blame;
@@ -15,7 +14,7 @@ use crate::old_side::OldSide;
 use crate::result::Repairs;
 use crate::survey::Survey;
 use crate::triage::{History, UserEdits};
-use crate::{confirm, groups};
+use crate::{confirm, faults, groups};
 
 /// The first stage that progress reports once both sides are built.
 pub const STAGE_AFTER_BUILDS: &str = "Comparing the two builds";
@@ -33,7 +32,6 @@ pub fn repair(
     }
     let of_module =
         if new.build.modules.len() > 1 { format!(" of {}", module.name) } else { String::new() };
-    let spec = RunnerSpec { run: module.test_run.clone(), reloaded: Vec::new() };
     let lab = Lab::new(job, new, module, new.read_tests(module)?);
     let version = Version::compile(&lab, Patch::default())?;
     version.install()?;
@@ -46,12 +44,13 @@ pub fn repair(
         old.start();
     }
     job.progress.stage(&format!("Running the tests{of_module}"));
-    let mut survey = Survey::take(&version, job.workers.runner(&spec)?, filter, || old.start())?;
+    let mut survey = Survey::take(&version, filter, || old.start())?;
     if !survey.broken.is_empty() || !version.stubs.is_empty() {
         lab.warm_up()?;
         job.progress.stage("Building the base");
         mend(&version, old.get()?, &mut survey, filter, repairs)?;
     }
+    repairs.classes_spared += survey.spared;
     repairs.tests_run += survey.tests.keys().filter(|test| filter.admits(test)).count();
     Ok(())
 }
@@ -102,7 +101,13 @@ fn mend(
         let mut cases = treat_all(&mut clinic, repairs)?;
         job.progress.stage("Confirming");
         let offers = confirm::together(root, survey, &adaptations, &mut cases)?;
+        let subjects = Vec::from_iter(cases.iter().map(|case| case.broken.subject.clone()));
+        let first = repairs.tests.len();
         groups::report(root, &adaptations, &offers, cases, repairs);
+        if job.options.faults && !job.cancel.is_requested() {
+            job.progress.stage("Trying small faults");
+            faults::score(version, old, &subjects, &mut repairs.tests[first..])?;
+        }
         Ok(())
     })
 }

@@ -8,6 +8,8 @@ use serde::{Deserialize, Serialize};
 pub struct Repairs {
     /// How many tests ran on the new code, broken ones included.
     pub tests_run: usize,
+    /// How many test classes were not run, since nothing that they reach has changed since they passed.
+    pub classes_spared: usize,
     /// One entry a broken test, ordered by module and id.
     pub tests: Vec<BrokenTest>,
     /// The repairs by cause, adapted calls first.
@@ -45,6 +47,8 @@ pub struct BrokenTest {
     pub candidates: Vec<Candidate>,
     /// Indexes of the groups that must all be applied to repair it.
     pub groups: Vec<usize>,
+    /// On request, how its first candidate fares under small faults.
+    pub faults: Option<Score>,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]
@@ -63,6 +67,7 @@ pub enum Outcome {
 }
 
 pub use mendel_suite::Place;
+pub use mendel_suite::faults::{Score, SmallFault};
 
 #[derive(Clone, Debug, Serialize, Deserialize)]
 pub struct StackLine {
@@ -107,6 +112,22 @@ pub struct Group {
     pub choice: Option<String>,
     /// Earlier groups without which this one must not be applied.
     pub requires: Vec<usize>,
+    /// For changed expectations, what the code behind them does otherwise.
+    pub behaviour: Vec<Behaviour>,
+    /// Contracts of that code which broke, and which nothing else in the change explains.
+    pub warnings: Vec<String>,
+}
+
+/// One call that the group's tests make on both sides.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub struct Behaviour {
+    /// `pkg.Class#method(types)`.
+    pub method: String,
+    pub call: String,
+    /// `result`, or a field or argument that the call wrote.
+    pub subject: String,
+    pub was: String,
+    pub now: String,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]

@@ -4,11 +4,12 @@ use std::collections::{BTreeMap, BTreeSet};
 use std::path::Path;
 
 use mendel_java::recording::Watch;
-use mendel_jvm::{RunRequest, Runner, Selector, TestId, TestResult, Verdict};
+use mendel_jvm::{RunRequest, RunnerSpec, Selector, TestId, TestResult, Verdict};
 
 use crate::error::Result;
 use crate::filter::Filter;
 use crate::lab::{Stub, Subject, Version, failure_of};
+use crate::selection::Selection;
 
 /// After one test has hung, the same fault is likely to hang others.
 const PATIENCE_AFTER_HANG: u32 = 4;
@@ -16,6 +17,8 @@ const PATIENCE_AFTER_HANG: u32 = 4;
 pub struct Survey {
     /// The classes that the build would hand to the framework.
     pub roots: Vec<String>,
+    /// How many of them were not run, since the change cannot reach them.
+    pub spared: usize,
     /// Each test that was run, with its root and whether it went well.
     pub tests: BTreeMap<TestId, (String, bool)>,
     pub broken: Vec<Broken>,
@@ -36,21 +39,21 @@ pub enum Symptom {
 
 impl Survey {
     /// Runs the installed classes of `version`. `on_failure` hears of each failure at once.
-    pub fn take(
-        version: &Version,
-        mut runner: Runner,
-        filter: &Filter,
-        on_failure: impl Fn(),
-    ) -> Result<Self> {
+    pub fn take(version: &Version, filter: &Filter, on_failure: impl Fn()) -> Result<Self> {
         let job = version.lab.job;
         let roots = roots(version)?;
         let is_named = |root: &&String| {
             let nested = version.class_names().filter(|class| class.starts_with(root.as_str()));
             nested.into_iter().any(|class| filter.admits_class(class))
         };
+        let selection = Selection::start(version.lab)?;
+        let spec = RunnerSpec { run: version.lab.module.test_run.clone(), reloaded: Vec::new() };
+        let mut runner = job.workers.runner(&spec)?;
+        let spared = roots.iter().filter(is_named).filter(|it| selection.spares(it)).count();
         let selectors = roots
             .iter()
             .filter(is_named)
+            .filter(|root| !selection.spares(root))
             .map(|root| Selector { root: root.clone(), only: None })
             .collect();
         let time_limit = job.options.test_time_limit;
@@ -70,7 +73,8 @@ impl Survey {
             }
         })?;
 
-        let mut survey = Self { roots, tests: BTreeMap::new(), broken: Vec::new() };
+        selection.finish(version, &mut runner, &results)?;
+        let mut survey = Self { roots, spared, tests: BTreeMap::new(), broken: Vec::new() };
         for result in results {
             let is_broken = failure_of(std::slice::from_ref(&result)).is_some();
             let (_, went_well) =

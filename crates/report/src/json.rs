@@ -3,9 +3,11 @@
 
 use mendel_java::patch::PatchError;
 use mendel_repair::result::{
-    BrokenTest, Candidate, Group, GroupKind, MainChange, Outcome, Place, StackLine,
+    Behaviour, BrokenTest, Candidate, Group, GroupKind, MainChange, Outcome, Place, Score,
+    SmallFault, StackLine,
 };
 use serde::Serialize;
+use serde_json::{Value, json};
 
 use crate::hunks::unified_text;
 use crate::paths::portable;
@@ -18,6 +20,7 @@ struct ReportJson<'a> {
     schema: u32,
     base: &'a str,
     tests_run: usize,
+    classes_spared: usize,
     tests: Vec<TestJson<'a>>,
     groups: Vec<GroupJson<'a>>,
     applied: Vec<String>,
@@ -39,6 +42,8 @@ struct TestJson<'a> {
     changes: Vec<ChangeJson<'a>>,
     candidates: Vec<CandidateJson<'a>>,
     groups: &'a [usize],
+    #[serde(skip_serializing_if = "Option::is_none")]
+    faults: Option<Value>,
 }
 
 #[derive(Serialize)]
@@ -50,6 +55,8 @@ struct GroupJson<'a> {
     choice: Option<&'a str>,
     requires: &'a [usize],
     taken: Option<usize>,
+    behaviour: Vec<Value>,
+    warnings: &'a [String],
     changes: Vec<ChangeJson<'a>>,
     candidates: Vec<CandidateJson<'a>>,
 }
@@ -91,6 +98,7 @@ pub fn json(report: &Report) -> Result<String, PatchError> {
         schema: SCHEMA,
         base,
         tests_run: repairs.tests_run,
+        classes_spared: repairs.classes_spared,
         tests: tests.collect::<Result<_, _>>()?,
         groups: groups.collect::<Result<_, _>>()?,
         applied: delivery.applied.iter().map(|file| portable(file)).collect(),
@@ -117,6 +125,7 @@ fn test<'a>(report: &Report, test: &'a BrokenTest) -> Result<TestJson<'a>, Patch
         changes: test.changes.iter().map(change).collect(),
         candidates: candidates(report, &test.candidates)?,
         groups: &test.groups,
+        faults: test.faults.as_ref().map(score),
     })
 }
 
@@ -129,6 +138,8 @@ fn group<'a>(report: &Report, index: usize, group: &'a Group) -> Result<GroupJso
         choice: group.choice.as_deref(),
         requires: &group.requires,
         taken: report.delivery.candidate_of(index),
+        behaviour: group.behaviour.iter().map(behaviour).collect(),
+        warnings: &group.warnings,
         changes: group.changes.iter().map(change).collect(),
         candidates: candidates(report, &group.candidates)?,
     })
@@ -147,6 +158,19 @@ fn candidates<'a>(
         })
     };
     candidates.iter().map(convert).collect()
+}
+
+fn behaviour(Behaviour { method, call, subject, was, now }: &Behaviour) -> Value {
+    json!({"method": method, "call": call, "subject": subject, "was": was, "now": now})
+}
+
+fn score(Score { tried, caught_before, still_caught, lost }: &Score) -> Value {
+    let lost = lost.as_ref().map(fault);
+    json!({"tried": tried, "caught_before": caught_before, "still_caught": still_caught, "lost": lost})
+}
+
+pub(crate) fn fault(it: &SmallFault) -> Value {
+    json!({"place": place(&it.place), "code": it.code, "change": it.change, "reached": it.is_reached})
 }
 
 fn place(place: &Place) -> PlaceJson {

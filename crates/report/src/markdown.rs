@@ -10,7 +10,8 @@ use crate::report::Report;
 use crate::summary;
 use crate::unpatched::{Alike, both_ends, by_outcome};
 use crate::wording::{
-    count, elide, java_frame, kind_heading, list, one_line, outcome_heading, test_label,
+    count, elide, fault_score, java_frame, kind_heading, list, one_line, outcome_heading, outcomes,
+    test_label,
 };
 
 const TESTS_NAMED: usize = 8;
@@ -62,6 +63,15 @@ fn group(report: &Report, index: usize, group: &Group) -> Result<Vec<String>, Pa
         blocks.push(format!("**Needs your choice:** {}", escaped(&one_line(why))));
     }
     blocks.extend(main_changes(&group.changes));
+    let calls = group.behaviour.iter().map(|it| {
+        format!("{}: {}", code_span(&one_line(&it.call)), escaped(&one_line(&outcomes(it))))
+    });
+    blocks.extend(calls.map(|call| format!("Behaviour: {call}")));
+    blocks.extend(group.warnings.iter().map(|it| format!("**Was this meant?** {}", escaped(it))));
+    for test in group.tests.iter().filter_map(|&test| report.repairs.tests.get(test)) {
+        let score = test.faults.iter().map(|it| with_code_spans(&one_line(&fault_score(it))));
+        blocks.extend(score.map(|it| format!("Small faults: `{}` {it}", test_label(test))));
+    }
     for (candidate, entry) in group.candidates.iter().enumerate() {
         let label = if candidate == 0 { "Repair" } else { "Or" };
         blocks.push(format!("{label}: {}", escaped(&one_line(&entry.summary))));
@@ -132,6 +142,13 @@ pub(crate) fn code_span(text: &str) -> String {
     let is_tight = !text.is_empty() && text.trim_matches(['`', ' ']) == text;
     let pad = if is_tight { "" } else { " " };
     format!("{fence}{pad}{text}{pad}{fence}")
+}
+
+/// Prose in which what stands between backticks is code.
+pub(crate) fn with_code_spans(text: &str) -> String {
+    let part =
+        |(at, part): (usize, &str)| if at % 2 == 1 { code_span(part) } else { escaped(part) };
+    text.split('`').enumerate().map(part).collect()
 }
 
 fn most_backticks(text: &str) -> usize {

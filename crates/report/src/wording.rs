@@ -2,7 +2,7 @@
 //! and the shortening of what is too long to read.
 
 use mendel_java::recording::Frame;
-use mendel_repair::result::{BrokenTest, GroupKind, Outcome};
+use mendel_repair::result::{Behaviour, BrokenTest, GroupKind, Outcome, Score, SmallFault};
 
 /// `1 test`, `3 tests`.
 pub fn count(number: usize, noun: &str) -> String {
@@ -129,6 +129,27 @@ fn is_unseen(character: char) -> bool {
 /// A message that may quote the program's values, as one line of bounded length.
 pub(crate) fn one_line(text: &str) -> String {
     visible(&elide(text, 220, 60))
+}
+
+/// The evidence that a test has lost something.
+pub(crate) fn lost_fault(SmallFault { place, code, change, is_reached }: &SmallFault) -> String {
+    let file = place.file.file_name().unwrap_or_default().to_string_lossy();
+    let now = if *is_reached { "now that passes unnoticed" } else { "now it does not get there" };
+    format!("It caught {change} in `{}` ({file}:{}); {now}.", elide(code, 70, 20), place.line)
+}
+
+pub(crate) fn fault_score(Score { tried, caught_before, still_caught, lost }: &Score) -> String {
+    let lost = lost.as_ref().map(|it| format!(" {}", lost_fault(it))).unwrap_or_default();
+    format!(
+        "still catches {still_caught} of the {caught_before} that it caught, of {tried} tried.{lost}"
+    )
+}
+
+pub(crate) fn outcomes(Behaviour { subject, was, now, .. }: &Behaviour) -> String {
+    match was.strip_prefix("throws ") {
+        Some(exception) => format!("threw {exception}, now {}", elide(now, 120, 40)),
+        None => format!("{subject} was {}, now {}", elide(was, 120, 40), elide(now, 120, 40)),
+    }
 }
 
 #[cfg(test)]

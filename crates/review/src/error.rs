@@ -15,6 +15,8 @@ pub enum ReviewError {
     Project(#[from] ProjectError),
     #[error(transparent)]
     Suite(#[from] SuiteError),
+    #[error(transparent)]
+    Generate(#[from] mendel_generate::GenerateError),
     #[error("no JUnit tests ran in {}\nA review shows what the tests see. Without a build file, name their folder with --test-src and put JUnit on --classpath.", .root.display())]
     NoTests { root: PathBuf },
     #[error("the base cannot be built; name one that can\n{0}")]

@@ -7,6 +7,7 @@ mod code;
 mod compare;
 mod error;
 mod findings;
+mod inputs;
 mod job;
 mod lab;
 mod merge;
@@ -17,8 +18,9 @@ mod scope;
 mod sides;
 mod stream;
 mod test_key;
+mod weakening;
 
 pub use audit::changes_any_value;
 pub use error::ReviewError;
 pub use findings::Suppression;
-pub use job::{Job, Options, STAGE_OF_MINING, review};
+pub use job::{Job, Options, SEARCH_BUDGET, STAGE_OF_MINING, STAGE_OF_SEARCH, review};

@@ -52,10 +52,13 @@ impl Review {
             }
             add_new(&mut whole.verdicts, &review.verdicts);
             add_new(&mut whole.notes, &review.notes);
+            whole.offers.extend(review.offers.iter().cloned());
+            whole.tests_edited = whole.tests_edited.max(review.tests_edited);
             whole.files.extend(review.files.clone());
             whole.suppressed = whole.suppressed.max(review.suppressed);
             whole.tests_run = whole.tests_run.max(review.tests_run);
         }
+        whole.offers.sort_by(|a, b| a.path.cmp(&b.path));
         whole.sort_findings();
         whole
     }

@@ -6,6 +6,8 @@ use std::ops::RangeInclusive;
 use std::path::PathBuf;
 use std::str::FromStr;
 
+pub use mendel_generate::result::TestFile;
+pub use mendel_suite::faults::SmallFault;
 use serde::{Deserialize, Serialize};
 
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
@@ -22,6 +24,10 @@ pub struct Review {
     pub files: BTreeMap<PathBuf, FileTexts>,
     /// The tests of the new side that ran, each invocation counted.
     pub tests_run: usize,
+    /// How many of the old tests were edited or removed, beyond their names and layout.
+    pub tests_edited: usize,
+    /// The files with the tests that findings offer. Their paths count from a folder of test sources.
+    pub offers: Vec<TestFile>,
     /// What the review could not see or check.
     pub notes: Vec<String>,
 }
@@ -205,22 +211,30 @@ pub struct Finding {
     pub message: String,
     /// A test that shows it, as `pkg.Class#method`.
     pub test: Option<String>,
+    /// Lines of Java: the input on which the sides differ, or else the tests that are missing.
+    pub code: Vec<String>,
+    /// One that a weakened test caught, and no longer does.
+    pub fault: Option<SmallFault>,
 }
 
 /// Most serious first.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]
 pub enum Kind {
+    WeakenedTest,
     NewException,
     EqualsHashCode,
+    DifferingInput,
     UntestedChange,
     ConstantResult,
     NullUntested,
 }
 
 impl Kind {
-    pub const ALL: [Kind; 5] = [
+    pub const ALL: [Kind; 7] = [
+        Kind::WeakenedTest,
         Kind::NewException,
         Kind::EqualsHashCode,
+        Kind::DifferingInput,
         Kind::UntestedChange,
         Kind::ConstantResult,
         Kind::NullUntested,
@@ -228,6 +242,8 @@ impl Kind {
 
     pub fn name(self) -> &'static str {
         match self {
+            Kind::WeakenedTest => "weakened-test",
+            Kind::DifferingInput => "differing-input",
             Kind::NewException => "new-exception",
             Kind::EqualsHashCode => "equals-hashcode",
             Kind::UntestedChange => "untested-change",

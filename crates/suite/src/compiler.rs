@@ -95,6 +95,17 @@ impl TestCompiler<'_> {
         })
     }
 
+    /// The typed trees of `texts`, errors or not.
+    pub fn parse(
+        &self,
+        texts: &Texts,
+        first_on_classpath: &[&Path],
+    ) -> Result<BTreeMap<PathBuf, Unit>> {
+        let mut request = self.request(texts, first_on_classpath)?;
+        request.trees = request.sources.iter().map(|source| source.path.clone()).collect();
+        Ok(self.units_of(texts, self.workers.compile(&request)?.trees))
+    }
+
     pub fn units_of(
         &self,
         texts: &Texts,

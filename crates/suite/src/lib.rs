@@ -3,11 +3,15 @@
 mod compiler;
 mod cuts;
 mod error;
+pub mod faults;
+mod install;
 mod parity;
+pub mod reach;
 mod side;
 
 pub use compiler::{Remainder, TestCompiler, Texts, patched};
 pub use cuts::{Fault, Stub};
 pub use error::SuiteError;
+pub use install::{install_probes, install_tests};
 pub use parity::{Tallies, Tally};
 pub use side::{Place, Side, source_of};

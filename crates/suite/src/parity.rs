@@ -5,13 +5,12 @@ use std::collections::{BTreeMap, BTreeSet};
 use std::time::Duration;
 
 use mendel_bytecode::Probes;
-use mendel_java::patch::Patch;
 use mendel_jvm::probed::{self, read_classes};
-use mendel_jvm::{RunRequest, RunnerSpec, Selector, Verdict, Workers, install_classes};
-use mendel_project::{Module, ReportedTest};
+use mendel_jvm::{RunRequest, RunnerSpec, Verdict, Workers};
+use mendel_project::ReportedTest;
 
-use crate::compiler::TestCompiler;
 use crate::error::Result;
+use crate::install::install_tests;
 use crate::side::Side;
 
 const TIME_LIMIT: Duration = Duration::from_secs(120);
@@ -83,18 +82,4 @@ impl Tallies {
         let tally = self.0.entry(class.split('$').next().unwrap_or(class).into()).or_default();
         *(if passed { &mut tally.passed } else { &mut tally.failed }) += 1;
     }
-}
-
-/// Returns the classes that the build would run.
-fn install_tests(workers: &Workers, side: &Side, module: &Module) -> Result<Vec<Selector>> {
-    if module.test.is_none() {
-        return Ok(Vec::new());
-    }
-    let compiler = TestCompiler { workers, side, module };
-    let classes = compiler.cached(&side.read_tests(module)?, Patch::default(), &[])?.folder;
-    install_classes(&classes, &module.test_output)?;
-    let filter = module.test_run.class_filter().map_err(std::io::Error::other)?;
-    let names = read_classes(&classes)?.into_iter().map(|class| class.name());
-    let run = names.filter(|name| !module.test_run.skipped && filter.includes(name));
-    Ok(run.map(|root| Selector { root, only: None }).collect())
 }

@@ -61,6 +61,24 @@ impl Side {
         Ok(sources)
     }
 
+    /// Takes out the probes that a run has put into the main classes.
+    pub fn restore_main(&self) -> Result<()> {
+        for (module, classes) in self.build.modules.iter().zip(&self.classes) {
+            classes.iter().try_for_each(|class| class.write_to(&module.main_output))?;
+        }
+        Ok(())
+    }
+
+    /// The main classes of all the modules that this one's tests run with.
+    pub fn classes_under_test<'a>(
+        &'a self,
+        module: &'a Module,
+    ) -> impl Iterator<Item = &'a ClassBytes> {
+        let modules = self.build.modules.iter().zip(&self.classes);
+        let used = modules.filter(|(it, _)| module.test_run.classpath.contains(&it.main_output));
+        used.flat_map(|(_, classes)| classes)
+    }
+
     /// The module that stands where `module` of `other` does, or else has its name.
     pub fn counterpart(&self, other: &Side, module: &Module) -> Option<&Module> {
         let modules = || self.build.modules.iter();

@@ -88,10 +88,14 @@ pub struct Timed {
     pub output: String,
 }
 
-pub fn time_with_empty_cache(mut mendel: Command) -> Result<Timed> {
+pub fn time_with_empty_cache(mendel: Command) -> Result<Timed> {
+    time_with_cache(mendel, tempfile::tempdir()?.path())
+}
+
+pub fn time_with_cache(mut mendel: Command, cache: &Path) -> Result<Timed> {
     let folder = tempfile::tempdir()?;
     let (log, output) = (folder.path().join("log"), folder.path().join("output"));
-    mendel.env("MENDEL_CACHE", folder.path().join("cache")).stdin(Stdio::null());
+    mendel.env("MENDEL_CACHE", cache).stdin(Stdio::null());
     mendel.stdout(File::create(&output)?).stderr(File::create(&log)?);
     let started = Instant::now();
     let mut child = mendel

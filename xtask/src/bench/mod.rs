@@ -16,6 +16,7 @@ mod observe;
 mod replay;
 mod report;
 pub mod review;
+pub mod scale;
 mod stopwatch;
 mod suite;
 

@@ -39,6 +39,14 @@ impl Stopwatch {
         stages.windows(2).filter(|pair| pair[0].1 == stage).map(|pair| pair[1].0 - pair[0].0).sum()
     }
 
+    /// From the start of a stage until now.
+    pub fn time_since(&self, stage: &str) -> Duration {
+        let marks = self.0.lock().unwrap_or_else(PoisonError::into_inner);
+        let start =
+            marks.iter().find(|(_, mark)| matches!(mark, Mark::Stage(name) if name == stage));
+        start.map(|(time, _)| time.elapsed()).unwrap_or_default()
+    }
+
     pub fn stop(self) -> Vec<Duration> {
         times(&self.0.into_inner().unwrap_or_else(PoisonError::into_inner), Instant::now())
     }

@@ -24,26 +24,47 @@ enum Place {
     Operand(&'static str, char),
 }
 
-/// The method of each fault of a class, in the order of their numbers.
-pub fn faults(bytes: &[u8]) -> Result<Vec<MemberRef>> {
+/// Where a fault lies, and what it does there.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct FaultSite {
+    pub method: MemberRef,
+    pub line: Option<u32>,
+    /// Such as `a condition negated`.
+    pub change: &'static str,
+}
+
+impl Place {
+    fn changes(&self) -> &'static [&'static str] {
+        match self {
+            Self::Condition => &["a condition negated", "a boundary moved by one"],
+            Self::Operand("negated", _) => &["a sign reversed"],
+            Self::Operand("shifted", _) => &["an operand altered"],
+            Self::Operand(..) => &["another result returned"],
+        }
+    }
+}
+
+/// The faults of a class, in the order of their numbers.
+pub fn faults(bytes: &[u8]) -> Result<Vec<FaultSite>> {
     let class = ClassFile::read(bytes)?;
     let mut faults = Vec::new();
     for position in 0..class.methods.len() {
-        if let Some(code) =
-            class.code(position)?.filter(|_| is_written(&class, position) == Ok(true))
-        {
-            faults.extend(std::iter::repeat_n(class.method_id(position)?, count(&code)));
+        let Some(code) = class.code(position)? else { continue };
+        if is_written(&class, position) != Ok(true) {
+            continue;
+        }
+        let method = class.method_id(position)?;
+        for (op, line) in code.ops().iter().zip(code.lines()) {
+            let changes = place(op).map_or(&[][..], |it| it.changes());
+            let site = |&change| FaultSite { method: method.clone(), line, change };
+            faults.extend(changes.iter().map(site));
         }
     }
     Ok(faults)
 }
 
 pub(super) fn count(code: &Code) -> usize {
-    code.ops()
-        .iter()
-        .filter_map(place)
-        .map(|it| 1 + usize::from(matches!(it, Place::Condition)))
-        .sum()
+    code.ops().iter().filter_map(place).map(|it| it.changes().len()).sum()
 }
 
 fn place(op: &Op) -> Option<Place> {

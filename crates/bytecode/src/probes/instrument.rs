@@ -3,7 +3,7 @@
 
 use super::calls::{self, Found, Site};
 use super::method::Method;
-use super::{ambient, coverage, exits, faults, guard, lines, trace, values};
+use super::{ambient, coverage, entries, exits, faults, guard, lines, trace, values};
 use crate::class_file::{Bootstrap, ClassFile};
 use crate::code::{Code, Edits};
 use crate::error::{ClassError, Result};
@@ -21,6 +21,8 @@ pub struct Probes {
     pub calls: bool,
     /// Exceptions that leave a method.
     pub exits: bool,
+    /// Entered methods.
+    pub entries: bool,
     /// Executed lines.
     pub lines: bool,
     /// Readings of clocks and of unseeded random sources.
@@ -42,6 +44,7 @@ impl Probes {
     pub const NONE: Self = Self {
         calls: false,
         exits: false,
+        entries: false,
         lines: false,
         ambient: false,
         trace: false,
@@ -149,6 +152,9 @@ struct Plan<'a> {
 fn rewrite(id: &MemberRef, code: Code, pool: &mut Pool, plan: &Plan) -> Result<Vec<u8>> {
     let &Plan { probes, position, is_static, sites, edges, bootstraps } = plan;
     let mut method = Method { id, code: &code, pool, edits: Edits::of(&code) };
+    if probes.entries {
+        entries::insert(&mut method)?;
+    }
     if probes.trace {
         trace::insert(&mut method, position, is_static)?;
     }

@@ -6,6 +6,7 @@ mod ambient_sources;
 mod calls;
 mod chance;
 mod coverage;
+mod entries;
 mod exits;
 mod faults;
 mod guard;
@@ -19,7 +20,8 @@ mod trace;
 mod values;
 
 pub use calls::{Site, SiteKind};
-pub use faults::faults;
+pub use entries::entry_number;
+pub use faults::{FaultSite, faults};
 pub use guard::{needs_no_guard, reaches_outside};
 pub use instrument::{Probed, Probes, instrument};
 pub use redirect::redirect;

@@ -14,7 +14,7 @@ const DAY_MILLIS: i64 = 24 * 3600 * 1000;
 
 /// Another day and hour, time zone and locale. Two zones lie on both sides of the date line, and
 /// code often has a case of its own for the third.
-pub(super) const ELSEWHERE: [(i64, &str, &str); 3] = [
+pub(crate) const ELSEWHERE: [(i64, &str, &str); 3] = [
     (493 * DAY_MILLIS + 27_127_111, "Pacific/Kiritimati", "de-DE"),
     (33_852 * DAY_MILLIS + 55_019_777, "Pacific/Pago_Pago", "en-US"),
     (61 * DAY_MILLIS, "UTC", "en"),

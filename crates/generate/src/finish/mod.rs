@@ -11,6 +11,8 @@ mod shrink;
 mod steps;
 mod suspicions;
 
+pub(crate) use bench::ELSEWHERE;
 pub(crate) use checks::Test;
+pub(crate) use observe::with_observers;
 pub(crate) use shrink::shrink;
 pub(crate) use steps::finish;

@@ -66,7 +66,8 @@ pub(super) fn observe(
     Ok(done.into_iter().map(|it| it.1).collect())
 }
 
-fn with_observers(mut sequence: Sequence, catalogue: &Catalogue) -> (Sequence, usize) {
+/// Also returns the position of what was its last statement.
+pub(crate) fn with_observers(mut sequence: Sequence, catalogue: &Catalogue) -> (Sequence, usize) {
     name_arrays(&mut sequence, catalogue);
     let focus = sequence.len() - 1;
     // The result first, then what the call was given, then what those were made from.

@@ -60,7 +60,30 @@ pub(super) fn covering(bench: &mut Bench, archive: &Archive) -> Result<Vec<Seque
     });
     let shown = Vec::from_iter(tests.iter().filter_map(|it| it.1.exception(&it.0)));
     let rejections = rejections(bench, archive, &shown)?;
-    Ok(tests.into_iter().rev().map(|it| it.0).chain(rejections).collect())
+    let mut chosen = Vec::from_iter(tests.into_iter().rev().map(|it| it.0).chain(rejections));
+    chosen.extend(answers(bench, archive, &chosen)?);
+    Ok(chosen)
+}
+
+/// The archive's extra sequences, shrunk, unless a chosen one ends in the same call and result.
+fn answers(bench: &mut Bench, archive: &Archive, chosen: &[Sequence]) -> Result<Vec<Sequence>> {
+    let catalogue = bench.catalogue;
+    let mut ends = |sequences: Vec<&Sequence>| {
+        let outcomes = bench.digest(sequences.iter().copied())?;
+        let end = |(it, outcome): (&Sequence, Outcome)| {
+            Some((it.statements.last()?.expr.call()?, *outcome.digests.get(it.len() - 1)?))
+        };
+        Result::<Vec<_>>::Ok(sequences.into_iter().zip(outcomes).map(end).collect())
+    };
+    let known = ends(chosen.iter().filter(|_| !archive.extras.is_empty()).collect())?;
+    let extras = ends(archive.extras.iter().collect())?.into_iter().zip(archive.extras.clone());
+    let (wanted, mut extras): (Vec<_>, Vec<_>) =
+        extras.filter(|it| it.0.is_some() && !known.contains(&it.0)).unzip();
+    shrink(&mut extras, catalogue, |candidates| {
+        let found = ends(candidates.iter().map(|it| &it.1).collect())?;
+        Ok(candidates.iter().zip(found).map(|((index, _), end)| end == wanted[*index]).collect())
+    })?;
+    Ok(extras)
 }
 
 /// A method that had no test gets one for each kind of exception that it throws on purpose, even

@@ -64,6 +64,8 @@ pub struct Archive {
     pub crashes: BTreeMap<(CallId, String), Sequence>,
     /// By call and exception, the smallest sequence whose last call threw it on purpose.
     pub rejections: BTreeMap<(CallId, String), Sequence>,
+    /// Sequences that are to become tests for their results, whatever they cover.
+    pub extras: Vec<Sequence>,
     /// How often the guard refused each method of the JDK.
     pub refused: BTreeMap<String, usize>,
     /// The goals that only a stub of the help has opened.

@@ -2,6 +2,7 @@
 //! these are changed until one reaches it. The solver takes the goals on which that stalls.
 
 mod archive;
+mod breeding;
 mod closest;
 mod edits;
 mod engine;

@@ -46,6 +46,7 @@ pub(crate) struct Subject {
     pub entrances: Vec<Option<CallId>>,
     /// The method of each small fault.
     pub faults: Vec<MemberRef>,
+    pub fault_lines: Vec<Option<u32>>,
     pub seeds: Seeds,
     /// What the project's own tests do with it.
     pub examples: Vec<Sequence>,
@@ -79,7 +80,10 @@ impl Subject {
         help_class: Option<HelpClass>,
     ) -> Result<Self> {
         let unreadable = |source| GenerateError::UnreadableClass { class: name.into(), source };
-        let mut classes = copies(&survey.classes, |class| is_part_of(class, name));
+        let watched = survey.watched.clone();
+        let has_goals =
+            |class: &str| is_part_of(class, name) || watched.iter().any(|it| is_part_of(class, it));
+        let mut classes = copies(&survey.classes, has_goals);
         classes.sort_by_key(ClassBytes::name);
         classes.dedup_by_key(|class| class.name());
         let infos: Vec<ClassInfo> = classes
@@ -90,7 +94,7 @@ impl Subject {
         let mut used = BTreeSet::from_iter(infos.iter().flat_map(used_classes));
         used.extend(survey.api.lineage(name).iter().map(|class| class.name.clone()));
         let mut neighbours =
-            copies(&survey.classes, |class| used.contains(class) && !is_part_of(class, name));
+            copies(&survey.classes, |class| used.contains(class) && !has_goals(class));
         neighbours.truncate(MOST_NEIGHBOURS);
         let mut help = Help::gather(site, &survey.existing, (name, &used), settings, help_class)?;
         let is_new = |class: &str| neighbours.iter().all(|it| it.name() != class);
@@ -98,7 +102,8 @@ impl Subject {
         let nearby =
             Vec::from_iter(neighbours.iter().filter_map(|it| ClassInfo::read(&it.bytes).ok()));
         survey.api.add(infos.iter().chain(&nearby).cloned());
-        let names = Vec::from_iter(classes.iter().map(ClassBytes::name));
+        let names =
+            Vec::from_iter(classes.iter().map(ClassBytes::name).filter(|it| is_part_of(it, name)));
         let (mut api, helpers) = (survey.api.clone(), site.job.cache.scratch()?);
         api.add(help.infos.iter().cloned());
         let catalogue = library::catalogue(site, &mut api, &names, &help.wishes, helpers.path())?;
@@ -111,6 +116,7 @@ impl Subject {
 
         let (mut all_goals, mut covered_by, mut all_faults) =
             (Vec::<Goal>::new(), Vec::new(), Vec::new());
+        let mut fault_lines = Vec::new();
         let (with_coverage, with_faults) = (site.job.cache.scratch()?, site.job.cache.scratch()?);
         for class in &classes {
             let first = all_goals.len();
@@ -127,7 +133,9 @@ impl Subject {
                 all_goals.push(goal);
                 covered_by.push(survey.existing.reached.get(&(class.name(), position)).cloned());
             }
-            all_faults.extend(faults(&class.bytes).map_err(unreadable)?);
+            let sites = faults(&class.bytes).map_err(unreadable)?;
+            all_faults.extend(sites.iter().map(|site| site.method.clone()));
+            fault_lines.extend(sites.iter().map(|site| site.line));
         }
 
         help.attach(site, (&classes, &infos), &all_goals, &catalogue, settings)?;
@@ -154,6 +162,7 @@ impl Subject {
             helpers,
             goals: all_goals,
             faults: all_faults,
+            fault_lines,
             classes,
             neighbours,
             catalogue,

@@ -15,6 +15,7 @@ use mendel_symbolic::run::Origin;
 
 use super::class::{Subject, is_part_of};
 use super::site::Site;
+use super::targets::Group;
 use crate::error::Result;
 
 const TIME_LIMIT: Duration = Duration::from_secs(120);
@@ -36,7 +37,7 @@ pub(crate) struct Existing {
 pub(super) fn measure(
     site: &Site,
     main: &[ClassBytes],
-    targets: &[String],
+    Group { classes: targets, tests, .. }: &Group,
     probes: Probes,
 ) -> Result<Existing> {
     let (job, module) = (site.job, site.module);
@@ -50,7 +51,10 @@ pub(super) fn measure(
     let classes = probed::read_classes(&folder)?;
     let classes =
         Vec::from_iter(classes.iter().filter_map(|class| ClassInfo::read(&class.bytes).ok()));
-    if job.options.ignores_existing || module.test_run.skipped {
+    if job.options.ignores_existing
+        || tests.as_ref().is_some_and(|it| it.is_empty())
+        || module.test_run.skipped
+    {
         return Ok(Existing { classes, folder: Some(folder), ..Existing::default() });
     }
 
@@ -65,6 +69,7 @@ pub(super) fn measure(
     run.classpath.splice(..0, [folder.clone(), probed::cached(job.cache, &probed)?]);
     let filter = run.class_filter()?;
     let roots = classes.iter().filter(|class| filter.includes(&class.name));
+    let roots = roots.filter(|class| tests.as_ref().is_none_or(|it| it.contains(&class.name)));
     let request = RunRequest {
         classpath: Vec::new(),
         selectors: roots.map(|class| Selector { root: class.name.clone(), only: None }).collect(),

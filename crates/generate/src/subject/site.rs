@@ -41,6 +41,8 @@ pub(crate) struct Survey {
     pub classes: Arc<[ClassBytes]>,
     pub api: Api,
     pub existing: Existing,
+    /// A further class whose goals count, though a test does not call it.
+    pub watched: Option<String>,
 }
 
 impl<'a> Site<'a> {
@@ -118,8 +120,8 @@ impl<'a> Site<'a> {
             .rev()
             .filter_map(|class| ClassInfo::outline(&class.bytes).ok())
             .collect();
-        let existing = existing::measure(self, &classes, &group.classes, probes)?;
-        Ok(Survey { classes: classes.into(), api, existing })
+        let existing = existing::measure(self, &classes, group, probes)?;
+        Ok(Survey { classes: classes.into(), api, existing, watched: None })
     }
 
     fn compilation(&self) -> Option<&Compilation> {

@@ -1,5 +1,6 @@
 //! From the names of classes and packages to the classes, by where they lie.
 
+use std::collections::BTreeSet;
 use std::path::PathBuf;
 
 use mendel_java::value_ops::{package_of, simple_name};
@@ -14,13 +15,19 @@ pub(crate) struct Group {
     pub module: usize,
     pub home: PathBuf,
     pub classes: Vec<String>,
+    /// The only test classes that may cover them, if those are known.
+    pub tests: Option<BTreeSet<String>>,
 }
 
 pub(crate) fn resolve(side: &Side, names: &[String]) -> Result<Vec<Group>> {
     let modules =
         || side.build.modules.iter().enumerate().filter(|(_, it)| !it.test_run.is_left_out);
-    let group =
-        |module, home: &PathBuf| Group { module, home: home.clone(), classes: class_names(home) };
+    let group = |module, home: &PathBuf| Group {
+        module,
+        home: home.clone(),
+        classes: class_names(home),
+        tests: None,
+    };
     let mut known =
         Vec::from_iter(modules().map(|(index, module)| group(index, &module.main_output)));
     if names.is_empty() {
@@ -62,6 +69,7 @@ pub(crate) fn resolve(side: &Side, names: &[String]) -> Result<Vec<Group>> {
                     module: group.module,
                     home: group.home.clone(),
                     classes: vec![class.clone()],
+                    tests: None,
                 }),
             }
         }

@@ -16,7 +16,7 @@ use super::expressions::Printer;
 use super::{helpers, phrases, titles};
 use crate::catalogue::Helper;
 use crate::finish::Test;
-use crate::result::TestFile;
+use crate::result::{Part, TestFile};
 use crate::sequence::Sequence;
 use crate::subject::{Site, Subject};
 
@@ -97,7 +97,12 @@ pub(crate) fn file(site: &Site, subject: &Subject, tests: &[Test], is_raw: &[boo
             all.extend(method);
         }
         all.extend(helpers);
-        let file = TestFile { path, text: all.join("\n") + "\n}\n", tests: names };
+        let part = |(lines, test): (&std::ops::Range<usize>, &Test)| Part {
+            lines: lines.start - 1..lines.end - 1,
+            goals: test.goals.clone(),
+        };
+        let parts = lines.iter().zip(tests).map(part).collect();
+        let file = TestFile { path, text: all.join("\n") + "\n}\n", tests: names, parts };
         Printed { file, class: qualified(subject, &name), lines }
     })
 }

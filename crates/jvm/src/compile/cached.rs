@@ -1,18 +1,21 @@
 //! Compilations cached by content, and a build's main code.
-//! Keys leave out where a side lies, so that both sides and later runs share entries.
 
 use std::fs;
 use std::io;
 use std::path::{Path, PathBuf};
+use std::sync::PoisonError;
 
 use mendel_java::source::SourceText;
-use mendel_project::{Build, Compilation, Jdk, Key};
-use walkdir::WalkDir;
+use mendel_project::{Build, Compilation};
 
+use super::increment::{Earlier, Increment, origins};
+use super::inputs::{Inputs, has_processors};
 use super::named::in_named_module;
 use super::{CompileError, CompileRequest, Compiled, Source, install_classes, uninstall_classes};
 use crate::error::JvmError;
 use crate::workers::Workers;
+
+const CLASSES: &str = "classes";
 
 /// Why no entry was published.
 enum Unfilled {
@@ -62,13 +65,39 @@ impl Workers {
         request: &CompileRequest,
         root: &Path,
     ) -> Result<Result<PathBuf, Compiled>, JvmError> {
-        let key = compilation_key(request, root, self.jdk())?;
-        let entry = self.toolchain.cache.folder("classes", &key, |folder| {
-            let output = Some(folder.to_owned());
-            let request = CompileRequest { output, trees: Vec::new(), ..request.clone() };
-            let compiled = self.compile(&request).map_err(Unfilled::Failure)?;
+        let (cache, inputs) = (&self.toolchain.cache, Inputs::of(request, root, self.jdk())?);
+        let (key, lineage) = (inputs.key(), inputs.lineage());
+        // Of two sides that start together, the second then compiles only what differs.
+        let turn = self.compilers.turn_of(lineage.hex());
+        let _turn = turn.lock().unwrap_or_else(PoisonError::into_inner);
+        let earlier = cache.note::<Earlier>(&lineage);
+        let entry = cache.folder(CLASSES, &key, |output| {
+            let request = &CompileRequest {
+                output: Some(output.into()),
+                trees: Vec::new(),
+                ..request.clone()
+            };
+            let mut compiled = None;
+            if let Some(earlier) = earlier.as_ref().filter(|_| !has_processors(request))
+                && let Some(folder) = cache.existing_by_name(CLASSES, &earlier.entry)
+            {
+                let increment = Increment { request, root, inputs: &inputs, earlier };
+                compiled = increment.compile(self, &folder, output).map_err(Unfilled::Failure)?;
+            }
+            let compiled =
+                compiled.map_or_else(|| self.compile(request), Ok).map_err(Unfilled::Failure)?;
             if compiled.errors.is_empty() { Ok(()) } else { Err(Unfilled::Rejected(compiled)) }
         });
+        // A few files that are compiled apart would be a poor start for the next whole compilation.
+        let is_better = |it: &Earlier| {
+            it.entry != key.hex() && 2 * inputs.sources.len() > it.inputs.sources.len()
+        };
+        if entry.is_ok() && earlier.as_ref().is_none_or(is_better) {
+            cache.keep_note(
+                &lineage,
+                &Earlier { entry: key.hex(), origins: origins(request, root), inputs },
+            );
+        }
         match entry {
             Ok(folder) => Ok(Ok(folder)),
             Err(Unfilled::Rejected(compiled)) => Ok(Err(compiled)),
@@ -94,50 +123,6 @@ impl CompileRequest {
             ..Self::default()
         })
     }
-}
-
-/// All that decides what javac makes of a request, for a side that lies in `root`.
-/// Folders on the class path count by the classes that they hold now.
-pub fn compilation_key(request: &CompileRequest, root: &Path, jdk: &Jdk) -> io::Result<Key> {
-    let mut key = Key::new();
-    key.path(&jdk.home).text(&jdk.version).text("options");
-    for option in &request.options {
-        key.text(&option.replace(&*root.to_string_lossy(), "<root>"));
-    }
-    key.text("sources");
-    for source in &request.sources {
-        key.path(source.path.strip_prefix(root).unwrap_or(&source.path)).text(&source.text);
-    }
-    key.text("class path");
-    let processors = request.options.windows(2).filter(|pair| names_processors(&pair[0]));
-    let processors = processors.flat_map(|pair| std::env::split_paths(&pair[1]));
-    for entry in request.classpath.iter().cloned().chain(processors) {
-        if entry.is_dir() {
-            add_classes(&mut key, &entry)?;
-        } else if entry.is_file() && entry.starts_with(root) {
-            key.file(&entry)?;
-        } else if entry.is_file() {
-            key.stamp(&entry);
-        }
-    }
-    Ok(key)
-}
-
-fn names_processors(option: &str) -> bool {
-    matches!(option, "-processorpath" | "--processor-path")
-}
-
-/// Other resources are left out: filtered ones often hold the time or the side's path.
-fn add_classes(key: &mut Key, folder: &Path) -> io::Result<()> {
-    for entry in WalkDir::new(folder).sort_by_file_name() {
-        let path = entry?.into_path();
-        let name = path.strip_prefix(folder).unwrap_or(&path);
-        let is_class = name.extension().is_some_and(|extension| extension == "class");
-        if (is_class || name.starts_with("META-INF/services")) && path.is_file() {
-            key.path(name).file(&path)?;
-        }
-    }
-    Ok(())
 }
 
 fn relative(mut error: CompileError, root: &Path) -> CompileError {

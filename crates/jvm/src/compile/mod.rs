@@ -2,6 +2,8 @@
 //! No user class is ever run here, apart from annotation processors.
 
 mod cached;
+mod increment;
+mod inputs;
 mod install;
 mod named;
 mod offsets;
@@ -9,7 +11,7 @@ mod pool;
 mod request;
 mod wire;
 
-pub use cached::compilation_key;
+pub use inputs::compilation_key;
 pub use install::{install_classes, uninstall_classes};
 pub(crate) use pool::Pool;
 pub use request::{CompileError, CompileRequest, Compiled, Source};

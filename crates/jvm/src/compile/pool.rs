@@ -1,6 +1,7 @@
 //! The compiler workers. The one used last is used next, since it is the warmest;
 //! another is started only when all have been busy for longer than a start takes.
 
+use std::collections::HashMap;
 use std::fs;
 use std::sync::{Arc, Condvar, Mutex, MutexGuard, PoisonError};
 use std::time::{Duration, Instant};
@@ -33,11 +34,17 @@ struct Slots {
     busy: usize,
     /// Compilers that are not yet through their first request.
     cold: usize,
+    turns: HashMap<String, Arc<Mutex<()>>>,
 }
 
 impl Pool {
     pub fn new(toolchain: Arc<Toolchain>, limit: usize) -> Self {
         Self { toolchain, limit: limit.max(1), slots: Mutex::default(), returned: Condvar::new() }
+    }
+
+    /// The lock that all compilations of this name share.
+    pub fn turn_of(&self, name: String) -> Arc<Mutex<()>> {
+        Arc::clone(self.slots().turns.entry(name).or_default())
     }
 
     pub fn warm_up(&self) -> Result<(), JvmError> {

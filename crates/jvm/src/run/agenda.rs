@@ -28,6 +28,7 @@ pub(super) struct Agenda<'a> {
     pub results: Vec<TestResult>,
     /// Waiting for the next result.
     pub values: Vec<String>,
+    pub entered: Vec<(String, Vec<i32>)>,
     invocations: HashMap<(String, TestId), usize>,
     on_result: &'a mut dyn FnMut(&TestResult),
 }
@@ -56,6 +57,7 @@ impl<'a> Agenda<'a> {
             keeps_recordings: true,
             results,
             values: Vec::new(),
+            entered: Vec::new(),
             invocations,
             on_result,
         }

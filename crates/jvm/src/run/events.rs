@@ -32,6 +32,10 @@ pub(super) enum Event {
     },
     /// Records of the value probes, which go to the next test that ends.
     Values(String),
+    Entered {
+        root: String,
+        methods: Vec<i32>,
+    },
     Completed {
         roots: Vec<String>,
     },

@@ -16,6 +16,7 @@ pub(super) fn append(earlier: &mut Recording, later: Recording) {
     }
     earlier.log_cut |= later.log_cut;
     earlier.escaped.extend(later.escaped);
+    earlier.felt.extend(later.felt);
     earlier.lines.extend(later.lines);
     earlier.lines.sort_unstable();
     earlier.lines.dedup();

@@ -45,6 +45,9 @@ pub struct Runner {
     spec: RunnerSpec,
     starting: Option<Starting>,
     idle: Option<Worker>,
+    /// What classes with entry probes have reported, each with the root that it ran for.
+    /// The empty name stands for all roots.
+    pub entered: Vec<(String, Vec<i32>)>,
 }
 
 /// How a worker's attempt at an agenda ended.
@@ -56,7 +59,7 @@ enum Ending {
 impl Runner {
     pub(crate) fn start(workers: Workers, spec: RunnerSpec) -> Result<Self, JvmError> {
         let starting = Some(Starting::launch(&workers, &spec)?);
-        Ok(Self { workers, spec, starting, idle: None })
+        Ok(Self { workers, spec, starting, idle: None, entered: Vec::new() })
     }
 
     /// Runs the selected tests. Each result goes to `on_result` as soon as it is known.
@@ -117,6 +120,7 @@ impl Runner {
                 }
             }
         }
+        self.entered.append(&mut agenda.entered);
         Ok(agenda.results)
     }
 
@@ -164,6 +168,7 @@ fn follow(
                 attempt.search(Vec::new());
             }
             Event::Values(values) => agenda.values.push(values),
+            Event::Entered { root, methods } => agenda.entered.push((root, methods)),
             Event::Done {} => return Ok(Ending::Done),
             Event::LastRecording { recording } => last_recording = recording,
             Event::OutOfMemory {} => break Verdict::OutOfMemory,

@@ -4,6 +4,7 @@
 mod builds;
 mod compiling;
 mod faults;
+mod increments;
 mod isolation;
 mod junit3;
 mod junit4;

@@ -49,12 +49,12 @@ pub fn conclude_shards(
     report(options, Classes { classes, paths: engine::paths(&project), project, ending: Ok(()) })
 }
 
-fn save(file: &TestFile) -> Result<(), Error> {
+pub fn save(file: &TestFile) -> Result<(), Error> {
     interrupt::deferred(|| write::create(&file.path, file.text.as_bytes()))
         .map_err(|source| Error::TestFile { path: file.path.clone(), source })
 }
 
-fn format(options: &Options, project: &Project, file: &mut TestFile) {
+pub fn format(options: &Options, project: &Project, file: &mut TestFile) {
     let Ok(relative) = file.path.strip_prefix(project.root()) else { return };
     let mut bytes = file.text.clone().into_bytes();
     engine::format(options, project, &mut [(relative, &mut bytes)]);

@@ -1,13 +1,14 @@
 //! `mendel review`: compares the two sides, and reports.
 
 use std::io;
-use std::path::Path;
+use std::path::{Component, Path};
 
 use mendel_project::Project;
 use mendel_report::review::{self as reports, Report};
 use mendel_review::Job;
-use mendel_review::result::Review;
+use mendel_review::result::{Review, TestFile};
 
+use super::generate;
 use crate::arguments::{Common, Format};
 use crate::engine::{self, Engine};
 use crate::exit::{Error, Exit};
@@ -21,12 +22,15 @@ pub fn run(common: Common, mut flags: ReviewFlags) -> Result<Exit, Error> {
     let (base, head) = flags.range.take().map(|range| (range.base, range.head)).unzip();
     let mut options = Options::settle(common, base)?.for_shard(flags.shard);
     options.settings.head = head.flatten();
-    let own = options.for_review(&flags);
+    let mut own = options.for_review(&flags);
     let output = checked(options.for_review_output(flags.output))?;
 
     let cancel = interrupt::listen();
     let meter = Meter::start(options.verbosity);
     let engine = Engine::start(&options, &cancel)?;
+    if let Some(generating) = &mut own.generating {
+        generating.z3 = engine.z3(&options)?;
+    }
     let project = &engine.project;
     let base = project.base()?;
     if let Some(why) = &base.why {
@@ -57,6 +61,10 @@ pub fn run(common: Common, mut flags: ReviewFlags) -> Result<Exit, Error> {
 
 /// So that a wrong path is refused before the work is done.
 pub fn checked(output: ReviewOutput) -> Result<ReviewOutput, Error> {
+    if let Some(path) = &output.out {
+        write::check_folder(path)
+            .map_err(|source| Error::TestFile { path: path.clone(), source })?;
+    }
     each_file(&output, write::check_output_path, write::check_output_path).map(|()| output)
 }
 
@@ -80,6 +88,17 @@ pub fn conclude(
         let page = |path: &Path| write::save_output(path, reports::html(report).as_bytes());
         each_file(output, page, |path| write::save_output(path, reports::sarif(report).as_bytes()))
     })?;
+    for (folder, offer) in
+        output.out.iter().flat_map(|it| review.offers.iter().map(move |offer| (it, offer)))
+    {
+        // A shard's report is a file like any other, and must not lead outside the folder.
+        if offer.path.components().all(|it| matches!(it, Component::Normal(_))) {
+            let mut file = TestFile { path: folder.join(&offer.path), ..offer.clone() };
+            generate::format(options, project, &mut file);
+            generate::save(&file)?;
+            console::status(format!("Wrote {}", engine::paths(project).show(&file.path)));
+        }
+    }
     let fails = review.findings.iter().any(|finding| output.fail_on.contains(&finding.kind));
     Ok(if fails { Exit::ActionNeeded } else { Exit::Done })
 }

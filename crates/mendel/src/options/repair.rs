@@ -26,6 +26,9 @@ impl Options {
                 .unwrap_or(defaults.test_time_limit),
             table: self.table.clone(),
             z3: None,
+            all_tests: flags.all_tests || config.all_tests,
+            faults: flags.faults || config.faults,
+            shows_behaviour: !(flags.no_behaviour || config.no_behaviour),
             shard: flags.shard.unwrap_or_default(),
         }
     }

@@ -5,12 +5,13 @@ use std::path::PathBuf;
 use mendel_review::result::Kind;
 
 use super::Options;
-use crate::flags::{ReviewFlags, ReviewOutputFlags};
+use crate::flags::{GenerateFlags, ReviewFlags, ReviewOutputFlags};
 
 pub struct ReviewOutput {
     /// Absolute.
     pub html: Option<PathBuf>,
     pub sarif: Option<PathBuf>,
+    pub out: Option<PathBuf>,
     pub fail_on: Vec<Kind>,
 }
 
@@ -24,6 +25,14 @@ impl Options {
                 .unwrap_or(defaults.test_time_limit),
             suppressions: config.suppress.clone(),
             shard: flags.shard.unwrap_or_default(),
+            only_test_edits: flags.only_test_edits,
+            table: self.table.clone(),
+            generating: flags.generate.then(|| mendel_generate::Options {
+                budget: flags.budget.unwrap_or(mendel_review::SEARCH_BUDGET),
+                ignores_existing: false,
+                ..self.for_generate(GenerateFlags { seed: flags.seed, ..GenerateFlags::default() })
+            }),
+            ..defaults
         }
     }
 
@@ -32,6 +41,7 @@ impl Options {
         ReviewOutput {
             html: self.origins.path(flags.html, config.html.as_ref()),
             sarif: self.origins.path(flags.sarif, config.sarif.as_ref()),
+            out: self.origins.path(flags.out, None),
             fail_on: if flags.fail_on.is_empty() { config.fail_on.clone() } else { flags.fail_on },
         }
     }

@@ -46,7 +46,7 @@ fn wrong_usage_is_refused_before_any_work() {
             .run("review --fail-on crash")
             .exits(2)
             .stderr
-            .contains("the kinds are new-exception")
+            .contains("the kinds are weakened-test, new-exception")
     );
     assert!(sandbox.run("review --html src").exits(2).stderr.contains("--html"));
     assert!(sandbox.run("repair --format sarif").exits(2).stderr.contains("SARIF"));

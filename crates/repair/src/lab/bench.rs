@@ -77,10 +77,7 @@ impl<'a> Lab<'a> {
 
     /// The main classes of all the modules that the tests run with.
     pub(super) fn main_classes(&self) -> impl Iterator<Item = &'a ClassBytes> {
-        let classpath = &self.module.test_run.classpath;
-        let modules = self.side.build.modules.iter().zip(&self.side.classes);
-        let used = modules.filter(|(module, _)| classpath.contains(&module.main_output));
-        used.flat_map(|(_, classes)| classes)
+        self.side.classes_under_test(self.module)
     }
 
     /// Gives main code its probes. Only classes that differ from `old` have their lines traced.

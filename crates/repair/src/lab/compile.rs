@@ -118,9 +118,7 @@ impl<'a> Version<'a> {
     /// The trees of `texts`, typed against this version and its main code, errors or not.
     pub fn parse(&self, texts: &Texts) -> Result<BTreeMap<PathBuf, Unit>> {
         let folders: Vec<&Path> = self.layers().map(|layer| layer.folder.as_path()).collect();
-        let mut request = self.lab.compiler().request(texts, &folders)?;
-        request.trees = request.sources.iter().map(|source| source.path.clone()).collect();
-        Ok(self.lab.compiler().units_of(texts, self.lab.job.workers.compile(&request)?.trees))
+        Ok(self.lab.compiler().parse(texts, &folders)?)
     }
 }
 

@@ -9,7 +9,7 @@ use serde_json::{Map, Value, json};
 
 use super::report::{Report, spot_of};
 use super::wording::edit_name;
-use crate::json::{SCHEMA, pretty};
+use crate::json::{SCHEMA, fault, pretty};
 use crate::paths::portable;
 
 pub fn json(report: &Report) -> String {
@@ -21,6 +21,8 @@ pub fn json(report: &Report) -> String {
         "head": report.head,
         "tests_run": review.tests_run,
         "findings": report.findings().map(|(entry, of)| finding(entry, of)).collect::<Value>(),
+        "tests_edited": review.tests_edited,
+        "offers": each(&review.offers, |it| json!({"file": portable(&it.path), "text": it.text})),
         "suppressed": review.suppressed,
         "verdicts": each(&review.verdicts, verdict),
         "methods": methods.collect::<Value>(),
@@ -37,6 +39,8 @@ fn finding(finding: &Finding, method: &Method) -> Value {
         "place": place,
         "message": finding.message,
         "test": finding.test,
+        "code": finding.code,
+        "fault": finding.fault.as_ref().map(fault),
     });
     with_module(fields, method)
 }

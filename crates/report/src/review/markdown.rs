@@ -5,7 +5,7 @@ use super::outline::{Limits, Line, Part, Section, Topic};
 use super::report::Report;
 use super::sections::sections;
 use super::wording::{range, tally};
-use crate::markdown::{code_span, escaped};
+use crate::markdown::{code_span, escaped, fenced, with_code_spans};
 use crate::paths::portable;
 use crate::wording::{count, one_line};
 
@@ -55,8 +55,15 @@ fn section(section: &Section) -> String {
 }
 
 fn item(line: &Line) -> String {
+    if let [Part::Block(code)] = &line.parts[..] {
+        let indent = "  ".repeat(line.depth);
+        return indent.clone()
+            + &fenced("java", code.clone()).replace('\n', &format!("\n{indent}"));
+    }
     let quoted = |part: &Part| match part {
         Part::Words(text) | Part::Aside(text) => escaped(text),
+        Part::Sentence(text) => with_code_spans(text),
+        Part::Block(lines) => code_span(&lines.join(" ")),
         Part::Warning(text) => format!("**{text}**"),
         Part::Name(text) | Part::Code(text) | Part::Was(text) | Part::Now(text) => code_span(text),
         Part::Place((file, line)) => {

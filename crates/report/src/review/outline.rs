@@ -62,6 +62,8 @@ pub(super) struct Line<'a> {
 /// No text in a part holds a control character.
 pub(super) enum Part<'a> {
     Words(String),
+    /// Words that may quote code between backticks.
+    Sentence(String),
     /// Words that matter less.
     Aside(String),
     Warning(&'static str),
@@ -71,6 +73,8 @@ pub(super) enum Part<'a> {
     Was(String),
     Now(String),
     Place(Spot<'a>),
+    /// Lines of Java, alone in their line of the outline.
+    Block(Vec<String>),
 }
 
 /// How much of a review is shown.

@@ -1,16 +1,16 @@
 //! Decides what the text and Markdown reports say, and in which order.
 
 use mendel_review::result::{
-    Contrast, Difference, Finding, InvariantChange, Method, PointDiff, VerdictChange, View,
+    Contrast, Difference, Finding, InvariantChange, Kind, Method, PointDiff, VerdictChange, View,
 };
 
-use super::outline::Part::{Aside, Code, Name, Now, Place, Warning, Was, Words};
+use super::outline::Part::{Aside, Block, Code, Name, Now, Place, Sentence, Warning, Was, Words};
 use super::outline::{Limits, Line, Part, Section, Topic};
 use super::report::{Report, Spot, declaration, spot_of};
 use super::wording::{
-    edit_name, evidence, has_counterexamples, point_title, verdict_words, view_words,
+    code_lead, edit_name, evidence, has_counterexamples, point_title, verdict_words, view_words,
 };
-use crate::wording::{count, short_test_name};
+use crate::wording::{count, lost_fault, short_test_name};
 
 /// The view that isolates the change of the code says most, so it comes first.
 const VIEWS: [View; 4] = [View::Source, View::Commit, View::TestsOnNew, View::TestsOnOld];
@@ -60,12 +60,25 @@ impl Writer {
     }
 
     fn finding<'a>(&self, finding: &Finding, method: &'a Method) -> Vec<Line<'a>> {
+        let quoting = if finding.kind == Kind::WeakenedTest { Sentence } else { Words };
         let title = vec![Warning(finding.kind.name()), words(" "), self.name(method)];
         let mut lines = vec![
             placed(title, spot_of(finding, method)),
-            line(1, [Words(self.0.sentence(&finding.message))]),
+            line(1, [quoting(self.0.sentence(&finding.message))]),
         ];
         lines.extend(finding.test.iter().map(|test| line(1, [aside("Seen in "), self.test(test)])));
+        lines.extend(
+            finding.fault.iter().map(|it| line(1, [Sentence(self.0.sentence(&lost_fault(it)))])),
+        );
+        if !finding.code.is_empty() {
+            let most = self.0.invariants.saturating_mul(8);
+            let code = finding.code.iter().take(most).map(|it| self.0.sentence(it));
+            lines.extend([
+                line(1, [aside(code_lead(finding.kind))]),
+                line(2, [Block(code.collect())]),
+            ]);
+            lines.extend(omission(2, finding.code.len(), most, "line"));
+        }
         lines
     }
 

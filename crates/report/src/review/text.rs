@@ -40,7 +40,8 @@ pub fn text(report: &Report, detail: Detail) -> String {
 
 fn print(page: &mut Page, report: &Report, line: &Line) {
     let painted = |part: &Part| match part {
-        Part::Words(text) | Part::Code(text) => text.clone(),
+        Part::Words(text) | Part::Sentence(text) | Part::Code(text) => text.clone(),
+        Part::Block(lines) => lines.join("\n"),
         Part::Aside(text) => paint(FAINT, text),
         Part::Warning(text) => paint(WARNING, text),
         Part::Name(text) => paint(STRONG, text),
@@ -53,6 +54,6 @@ fn print(page: &mut Page, report: &Report, line: &Line) {
     let text: String = line.parts.iter().map(painted).collect();
     match line.depth {
         0 => page.line(text),
-        depth => page.indented("  ".repeat(depth - 1) + &text),
+        depth => text.split('\n').for_each(|it| page.indented("  ".repeat(depth - 1) + it)),
     }
 }

@@ -16,11 +16,22 @@ pub(super) fn edit_name(edit: Edit) -> &'static str {
 
 pub(super) fn kind_meaning(kind: Kind) -> &'static str {
     match kind {
+        Kind::WeakenedTest => "An edited test checks less than it did.",
+        Kind::DifferingInput => "A generated input tells the new code from the old.",
         Kind::NewException => "A method throws where it did not before.",
         Kind::EqualsHashCode => "Equal objects have different hash codes.",
         Kind::UntestedChange => "No test runs some changed code.",
         Kind::ConstantResult => "The tests only ever see one result.",
         Kind::NullUntested => "No test passes null.",
+    }
+}
+
+/// What comes before a finding's code.
+pub(super) fn code_lead(kind: Kind) -> &'static str {
+    if kind == Kind::DifferingInput {
+        "The input:"
+    } else {
+        "Tests to add, which record what the new code does:"
     }
 }
 

@@ -7,7 +7,7 @@ use mendel_repair::result::{Group, GroupKind, Repairs, Selection};
 use super::page::Page;
 use super::whole::Text;
 use crate::style::{FAINT, STRONG, WARNING, paint};
-use crate::wording::{list, one_line, test_label};
+use crate::wording::{elide, fault_score, list, one_line, outcomes, test_label};
 
 const TESTS_NAMED: usize = 3;
 /// One adapted call is much like the next, but each expectation is the user's to judge.
@@ -22,9 +22,34 @@ impl Text<'_> {
         page.line(paint(STRONG, format!("{}. {}", shown.group + 1, one_line(&group.title))));
         self.group_facts(&mut page, repairs, group, shown.candidate);
         self.main_changes(&mut page, &group.changes);
+        self.evidence(&mut page, repairs, group);
         let hunks = if group.kind == GroupKind::Call { CALL_HUNKS } else { EXPECTATION_HUNKS };
         self.repair_diff(&mut page, &repairs.updates(&[shown])?, self.at_most(hunks));
         Ok(page.finish())
+    }
+
+    fn evidence(&self, page: &mut Page, repairs: &Repairs, group: &Group) {
+        let calls = group.behaviour.iter().map(|it| {
+            (FAINT, "Behaviour:", format!("{}: {}", elide(&it.call, 80, 20), outcomes(it)))
+        });
+        let warnings = group.warnings.iter().map(|it| (WARNING, "Was this meant?", it.clone()));
+        let tests = group.tests.iter().filter_map(|&index| repairs.tests.get(index));
+        let mut scores =
+            Vec::from_iter(tests.filter_map(|test| Some((test, test.faults.as_ref()?))));
+        scores.sort_by_key(|(_, score)| score.lost.is_none());
+        let scores = scores.into_iter().take(self.at_most(TESTS_NAMED)).map(|(test, score)| {
+            (
+                if score.lost.is_some() { WARNING } else { FAINT },
+                "Small faults:",
+                format!("{} {}", test_label(test), fault_score(score)),
+            )
+        });
+        for (index, (style, lead, text)) in calls.chain(warnings).chain(scores).enumerate() {
+            if index == 0 {
+                page.blank();
+            }
+            page.indented(format!("{} {}", paint(style, lead), one_line(&text)));
+        }
     }
 
     fn group_facts(&self, page: &mut Page, repairs: &Repairs, group: &Group, candidate: usize) {

@@ -127,6 +127,7 @@ fn candidate(text: &str, from: &str, to: &str) -> Candidate {
 
 fn test(method: &str, outcome: Outcome, reason: &str, line: u32) -> BrokenTest {
     BrokenTest {
+        faults: None,
         id: format!("shop.CartTest#{method}"),
         module: None,
         outcome,
@@ -142,6 +143,8 @@ fn test(method: &str, outcome: Outcome, reason: &str, line: u32) -> BrokenTest {
 
 fn group(title: &str, tests: Vec<usize>, candidates: Vec<Candidate>) -> Group {
     Group {
+        behaviour: Vec::new(),
+        warnings: Vec::new(),
         kind: GroupKind::Expectation,
         title: title.into(),
         changes: Vec::new(),

@@ -5,19 +5,16 @@ use std::collections::{BTreeMap, BTreeSet};
 use super::impact::Impact;
 use super::notes::notes;
 use crate::code::{Outlines, RoutineId, label, method_id};
-use crate::compare::Comparison;
-use crate::findings::findings;
-use crate::lab::Lab;
-use crate::observe::Survey;
+use crate::findings::Found;
 use crate::result::{Edit, FileTexts, Finding, Method, Neighbours, Review};
 use crate::sides::{Both, Rev};
 
 /// Of each kind, among those that are not affected themselves.
 const MOST_NEIGHBOURS: usize = 6;
 
-pub fn assemble(lab: &Lab, survey: &Survey, comparison: &Comparison) -> Review {
-    let (impact, catalog, outlines) =
-        (Impact::new(lab, survey, comparison), lab.catalog, Outlines::default());
+pub fn assemble(impact: &Impact, outlines: &Outlines, found: Vec<Found>) -> Review {
+    let Impact { lab, survey, comparison, .. } = *impact;
+    let catalog = lab.catalog;
     let id_of = |id: RoutineId| {
         let (_, class, method) = catalog.latest(id);
         method_id(&class.info, method)
@@ -25,7 +22,7 @@ pub fn assemble(lab: &Lab, survey: &Survey, comparison: &Comparison) -> Review {
     let is_suppressed =
         |kind, id| lab.job.options.suppressions.iter().any(|it| it.covers(kind, &id_of(id)));
     let (suppressed, found): (Vec<_>, Vec<_>) =
-        findings(&impact, &outlines).into_iter().partition(|it| is_suppressed(it.kind, it.method));
+        found.into_iter().partition(|it| is_suppressed(it.kind, it.method));
 
     let is_edited = |id: RoutineId| match catalog.get(id).edit {
         Edit::None => false,
@@ -53,7 +50,7 @@ pub fn assemble(lab: &Lab, survey: &Survey, comparison: &Comparison) -> Review {
 
     let methods =
         Vec::from_iter(listed.iter().map(|&id| {
-            method(&impact, &outlines, id, neighbours(&impact, id, &affected, &positions))
+            method(impact, outlines, id, neighbours(impact, id, &affected, &positions))
         }));
     let places = methods.iter().flat_map(|it| it.old_place.iter().chain(&it.new_place));
     let texts = |file| {
@@ -67,6 +64,8 @@ pub fn assemble(lab: &Lab, survey: &Survey, comparison: &Comparison) -> Review {
         line: it.line,
         message: it.message,
         test: it.test,
+        code: it.code,
+        fault: it.fault,
     }));
     findings.sort_by_key(|it| (it.kind, it.method, it.line));
     let ran = survey.native(Rev::New).into_iter().flat_map(|run| run.tests.values());
@@ -80,7 +79,8 @@ pub fn assemble(lab: &Lab, survey: &Survey, comparison: &Comparison) -> Review {
         suppressed: suppressed.len(),
         verdicts: comparison.verdicts.clone(),
         tests_run: ran.filter(|seen| seen.outcome.passes().is_some()).count(),
-        notes: notes(&impact),
+        notes: notes(impact),
+        ..Review::default()
     }
 }
 

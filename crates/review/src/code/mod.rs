@@ -16,7 +16,7 @@ pub use flow::{Flow, Mention};
 pub use layouts::{Layout, Layouts};
 pub use naming::{added_parameters, is_numbered, label, method_id, parameter_name};
 pub use outline::{Exit, Outline, Outlines};
-pub use program::Program;
+pub use program::{Class, Program};
 pub use purity::is_pure;
 pub use statics::{static_row, static_state};
 pub use variants::differing_test_files;

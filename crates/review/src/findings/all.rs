@@ -5,7 +5,7 @@ use crate::assemble::Impact;
 use crate::code::{Outline, Outlines, RoutineId};
 use crate::lab::Setup;
 use crate::observe::Usage;
-use crate::result::Kind;
+use crate::result::{Kind, SmallFault};
 use crate::sides::Rev;
 
 pub struct Found {
@@ -14,6 +14,14 @@ pub struct Found {
     pub line: Option<u32>,
     pub message: String,
     pub test: Option<String>,
+    pub code: Vec<String>,
+    pub fault: Option<SmallFault>,
+}
+
+impl Found {
+    pub fn new(kind: Kind, method: RoutineId, line: Option<u32>, message: String) -> Self {
+        Self { kind, method, line, message, test: None, code: Vec::new(), fault: None }
+    }
 }
 
 /// A method of the new main code.
@@ -35,7 +43,7 @@ pub fn findings(impact: &Impact, outlines: &Outlines) -> Vec<Found> {
             new_exception(&subject).into_iter().chain(contracts::broken_contract(&subject)),
         );
         let is_in_focus = impact.is_in_focus(id);
-        let is_counted = !subject.usage.has_gaps;
+        let is_counted = !subject.usage.has_gaps && !impact.lab.spared.enter(catalog, id);
         let is_concerned =
             is_in_focus || impact.invariants.contains_key(&id) || impact.comparison.has_changed(id);
         if is_concerned
@@ -75,13 +83,8 @@ impl Subject<'_> {
     }
 
     pub fn found(&self, kind: Kind, message: String, test: Option<String>) -> Found {
-        Found {
-            kind,
-            method: self.id,
-            line: self.outline().map(|it| *it.place.lines.start()),
-            message,
-            test,
-        }
+        let line = self.outline().map(|it| *it.place.lines.start());
+        Found { test, ..Found::new(kind, self.id, line, message) }
     }
 }
 

@@ -55,13 +55,7 @@ pub fn untested_changes(impact: &Impact, outlines: &Outlines) -> Vec<Found> {
     let found = |(&id, lines): (&RoutineId, &Both<Lines>)| {
         let (class, method) = catalog.version(id, Rev::New)?;
         let outline = outlines.of(catalog, id, Rev::New).filter(|it| it.is_written())?;
-        let finding = |line: u32, message: String| Found {
-            kind: Kind::UntestedChange,
-            method: id,
-            line: Some(line),
-            message,
-            test: None,
-        };
+        let finding = |line, message| Found::new(Kind::UntestedChange, id, Some(line), message);
         if !impact.survey.native(Rev::New).iter().any(|run| run.usages.contains_key(&id)) {
             // It is there so that the class is never made.
             let is_guard = method.name == "<init>"

@@ -7,5 +7,5 @@ mod coverage;
 mod nulls;
 mod suppression;
 
-pub use all::findings;
+pub use all::{Found, findings};
 pub use suppression::Suppression;

@@ -5,6 +5,7 @@ mod crossing;
 mod prepare;
 mod probing;
 mod run;
+mod spared;
 
 pub use prepare::{Lab, Setup};
 pub use probing::{Numbers, Sampling};

@@ -3,11 +3,12 @@
 use std::collections::BTreeSet;
 use std::sync::OnceLock;
 
-use mendel_jvm::Selector;
+use mendel_jvm::{Selector, TestId};
 use mendel_project::Module;
 
 use super::crossing::Crossed;
 use super::probing::Probed;
+use super::spared::Spared;
 use crate::builds::Builds;
 use crate::code::{Catalog, Layouts, RoutineId};
 use crate::error::Result;
@@ -30,6 +31,7 @@ pub struct Lab<'a> {
     pub catalog: &'a Catalog,
     pub scope: &'a Scope,
     pub layouts: Layouts,
+    pub spared: Spared,
     /// Each side's differing tests compiled against the other source, for each module.
     pub(super) crossed: Both<Vec<Option<Crossed>>>,
     pub(super) probed: Probed,
@@ -48,11 +50,12 @@ impl<'a> Lab<'a> {
         // This comes first, since probes are then put into the classes that it compiles against.
         let crossed = Both::in_parallel(jobs, |rev| Crossed::all(job, builds, catalog, scope, rev))
             .transpose()?;
+        let spared = Spared::find(job, builds, scope)?;
         let probed = Probed::install(jobs, builds, catalog, &crossed)?;
         let layouts = Layouts::new(&catalog.programs);
         let frames = catalog.all().map(|id| Frame::of(catalog, &layouts, id)).collect();
         let schemas = catalog.all().map(|_| OnceLock::new()).collect();
-        Ok(Self { job, builds, catalog, scope, layouts, crossed, probed, schemas, frames })
+        Ok(Self { job, builds, catalog, scope, layouts, spared, crossed, probed, schemas, frames })
     }
 
     pub fn schema(&self, id: RoutineId) -> &Schema {
@@ -94,7 +97,23 @@ impl<'a> Lab<'a> {
         let roots = names.into_iter().filter(|name| {
             !run.skipped && filter.includes(name) && is_variant(name) == are_variants
         });
-        Ok(roots.map(|root| Selector { root, only: None }).collect())
+        let roots = roots.filter(|root| are_variants || !self.spared.has(unit, root));
+        let only = &self.job.options.only;
+        let selectors = |root: String| {
+            let is_under = |test: &&TestId| {
+                test.class
+                    .strip_prefix(&root)
+                    .is_some_and(|it| it.is_empty() || it.starts_with('$'))
+            };
+            let tests = only
+                .iter()
+                .filter(is_under)
+                .cloned()
+                .map(Some)
+                .chain(only.is_empty().then_some(None));
+            Vec::from_iter(tests.map(|only| Selector { root: root.clone(), only }))
+        };
+        Ok(roots.flat_map(selectors).collect())
     }
 
     /// How many of a side's differing tests do not compile against the other source.

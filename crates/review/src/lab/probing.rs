@@ -114,7 +114,7 @@ impl<'a> Prober<'a> {
             let Some(position) = program.position(&info.name) else { continue };
             let values = Some((self.first + self.entries.len()) as u32);
             let lines = self.changed_classes.contains(info.name.as_str());
-            let probes = Probes { values, lines, ambient: true, ..Probes::NONE };
+            let probes = Probes { values, lines, ambient: true, entries: true, ..Probes::NONE };
             probed.push((class, probes));
             let unprobed = if lines {
                 instrument(&class.bytes, probes).ok().map(|it| it.unprobed)

@@ -7,6 +7,8 @@ use mendel_java::value::TypeName;
 use mendel_java::value_ops::simple_name;
 use mendel_jvm::{RunRequest, Runner, RunnerSpec, Selector, TestResult, Verdict, tuned_for_traces};
 
+use mendel_suite::reach::Tracker;
+
 use super::prepare::{Lab, Setup};
 use super::probing::Sampling;
 use crate::code::RoutineId;
@@ -31,6 +33,8 @@ pub struct Bench<'a> {
     isolation: Isolation,
     runner: Option<Runner>,
     runs: u32,
+    /// Of the runs in which the new tests met the new source.
+    pub tracker: Tracker,
 }
 
 /// How a test ended, as far as a review cares.
@@ -47,7 +51,7 @@ pub enum Outcome {
 
 impl<'a> Bench<'a> {
     pub fn new(lab: &'a Lab<'a>, unit: usize, tests: Rev, isolation: Isolation) -> Self {
-        Self { lab, unit, tests, isolation, runner: None, runs: 0 }
+        Self { lab, unit, tests, isolation, runner: None, runs: 0, tracker: Tracker::default() }
     }
 
     pub fn run(
@@ -92,7 +96,17 @@ impl<'a> Bench<'a> {
             watch: Watch { values, ..Watch::default() },
         };
         let started = Instant::now();
-        let tests = runner.stream(&request, on_result)?.len();
+        let is_native = source == Rev::New && self.tests == Rev::New;
+        let mut follow = |result: &TestResult| {
+            if is_native {
+                self.tracker.add(result);
+            }
+            on_result(result);
+        };
+        let tests = runner.stream(&request, &mut follow)?.len();
+        if is_native {
+            self.tracker.collect(&mut runner);
+        }
         tracing::debug!(?setup, tests, took = ?started.elapsed(), "ran");
         self.runner = (self.isolation == Isolation::FreshLoader).then_some(runner);
         Ok(())

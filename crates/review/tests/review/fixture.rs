@@ -1,7 +1,7 @@
 //! Runs a fixture. `--- Name` starts a class of the package `shop`, and `«old¦new»` is text that
 //! differs between the sides. The lines under `--- expected`, if any, are all that the review may say, apart
 //! from invariants; those under `--- invariants` are some of what it says of them, and one that
-//! starts with `!` must not be part of any.
+//! starts with `!` must not be part of any. Those under `--- findings` are all the findings.
 
 use std::collections::BTreeSet;
 use std::fs;
@@ -19,6 +19,10 @@ pub const JUNIT_5: &[&str] = &[
 ];
 
 pub fn check(fixture: &str, libraries: &[&str], jdk: &Path) {
+    check_with(fixture, libraries, jdk, Options::default());
+}
+
+pub fn check_with(fixture: &str, libraries: &[&str], jdk: &Path, options: Options) -> Review {
     let sections =
         Vec::from_iter(fixture.split("--- ").skip(1).map(|it| it.split_once('\n').unwrap()));
     let folder = tempfile::tempdir().unwrap();
@@ -31,7 +35,7 @@ pub fn check(fixture: &str, libraries: &[&str], jdk: &Path) {
                 .unwrap();
         }
     }
-    let found = run(folder.path(), libraries, jdk);
+    let found = run(folder.path(), libraries, jdk, options);
     let wanted = |section: &str| {
         let texts = sections.iter().filter(|(name, _)| *name == section);
         BTreeSet::from_iter(
@@ -50,6 +54,16 @@ pub fn check(fixture: &str, libraries: &[&str], jdk: &Path) {
         list(expected.difference(&said).collect()),
         list(said.difference(&expected).collect())
     );
+    let findings = BTreeSet::from_iter(found.findings.iter().map(|it| {
+        let fault = it.fault.as_ref().map_or("", |_| " [fault]");
+        format!("{} {}: {}{fault}", it.kind, found.methods[it.method].label, it.message)
+    }));
+    let expected = wanted("findings");
+    assert!(
+        expected.is_empty() || findings == expected,
+        "found:\n{}",
+        list(findings.iter().collect())
+    );
     let invariants = invariants(&found);
     for line in wanted("invariants") {
         let is_met = line.strip_prefix('!').map_or(invariants.contains(&line), |part| {
@@ -57,6 +71,7 @@ pub fn check(fixture: &str, libraries: &[&str], jdk: &Path) {
         });
         assert!(is_met, "`{line}` is not met by:\n{}", list(invariants.iter().collect()));
     }
+    found
 }
 
 fn version(text: &str, side: usize) -> String {
@@ -67,7 +82,7 @@ fn version(text: &str, side: usize) -> String {
     text.split('«').map(choose).collect()
 }
 
-fn run(folder: &Path, libraries: &[&str], jdk: &Path) -> Review {
+fn run(folder: &Path, libraries: &[&str], jdk: &Path, options: Options) -> Review {
     let cache = Cache::at(&Path::new(env!("CARGO_TARGET_TMPDIR")).join("jvm")).unwrap();
     let (jdk, cancel) = (Jdk::at(jdk).unwrap(), Cancel::default());
     let workers = Workers::new(jdk.clone(), cache.clone(), cancel.clone(), 1).unwrap();
@@ -83,7 +98,7 @@ fn run(folder: &Path, libraries: &[&str], jdk: &Path) -> Review {
         project: &project,
         workers: &workers,
         cache: &cache,
-        options: Options::default(),
+        options,
         progress: &NoProgress,
         cancel: &cancel,
     })

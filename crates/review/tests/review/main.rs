@@ -4,7 +4,9 @@
 
 mod fixture;
 
-use fixture::{JUNIT_4, JUNIT_5, check};
+use fixture::{JUNIT_4, JUNIT_5, check, check_with};
+use mendel_review::Options;
+use mendel_review::result::Kind;
 
 #[test]
 fn differences_are_followed_and_found_on_every_jdk() {
@@ -26,4 +28,36 @@ fn changed_tests_run_on_both_sources() {
 #[test]
 fn invariants_of_each_kind_are_compared() {
     check(include_str!("fixtures/invariants.txt"), JUNIT_4, &mendel_testkit::default_jdk());
+}
+
+#[test]
+fn gutted_tests_are_reported_and_reworded_ones_are_not() {
+    let libraries = [JUNIT_5, &["org.assertj:assertj-core:3.27.3"]].concat();
+    let options = Options { only_test_edits: true, ..Options::default() };
+    check_with(
+        include_str!("fixtures/weakened.txt"),
+        &libraries,
+        &mendel_testkit::default_jdk(),
+        options,
+    );
+}
+
+#[test]
+fn the_generator_finds_the_boundary_that_no_test_has_and_nothing_in_a_refactoring() {
+    let budget = std::time::Duration::from_secs(6);
+    let generating = Some(mendel_generate::Options { budget, ..Default::default() });
+    let (options, jdk) =
+        (Options { generating, ..Options::default() }, mendel_testkit::default_jdk());
+    let found = check_with(include_str!("fixtures/inputs.txt"), JUNIT_4, &jdk, options);
+    let of_kind = |kind| Vec::from_iter(found.findings.iter().filter(|it| it.kind == kind));
+    let inputs = of_kind(Kind::DifferingInput);
+    assert!(
+        inputs.iter().all(|it| found.methods[it.method].label == "Post.fee(int)"),
+        "{inputs:?}"
+    );
+    assert_eq!(inputs[0].code, ["Post.fee(4321);"]);
+    assert_eq!(inputs[0].message, "The last line gives 9 on the old code, and gives 5 on the new.");
+    let offered = of_kind(Kind::UntestedChange)[0].code.join("\n");
+    assert!(offered.contains("@Test") && offered.contains("Post.isFree("), "{offered}");
+    assert!(found.offers[0].path.starts_with("shop"), "{:?}", found.offers);
 }

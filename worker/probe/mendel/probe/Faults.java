@@ -1,6 +1,8 @@
 package mendel.probe;
 
+import java.util.ArrayList;
 import java.util.BitSet;
+import java.util.List;
 
 /** What the probes for small faults call. Each method does nothing unless its fault is on. */
 public final class Faults {
@@ -10,7 +12,31 @@ public final class Faults {
   /** The fault that is on, or -1. */
   public static int active = -1;
 
+  /** A fault that strikes more often in one run is taken to have caused an endless loop. */
+  private static final int MOST_STRIKES = 200_000;
+
+  private static long strikesLeft = Long.MAX_VALUE;
+
   private Faults() {}
+
+  /** For a run of tests, which unlike a generated sequence has no fuel to run out of. */
+  public static void switchOn(int fault) {
+    active = fault;
+    strikesLeft = MOST_STRIKES;
+  }
+
+  static synchronized List<Integer> drain() {
+    List<Integer> felt = new ArrayList<>();
+    for (int fault = FELT.nextSetBit(0); fault >= 0; fault = FELT.nextSetBit(fault + 1)) {
+      felt.add(fault);
+    }
+    FELT.clear();
+    return felt;
+  }
+
+  private static synchronized void feel(int fault) {
+    FELT.set(fault);
+  }
 
   /** The first fault negates the condition, and the next moves its boundary. */
   public static boolean jumps(int a, int b, int relation, int fault) {
@@ -74,8 +100,11 @@ public final class Faults {
   }
 
   private static boolean isOn(int fault, boolean matters) {
-    if (matters && active < 0) {
-      FELT.set(fault);
+    if (matters && active < 0 && !FELT.get(fault)) {
+      feel(fault);
+    }
+    if (fault == active && --strikesLeft < 0) {
+      throw new Error("a small fault has caused an endless loop");
     }
     return matters && fault == active;
   }

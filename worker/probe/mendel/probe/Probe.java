@@ -15,6 +15,7 @@ public final class Probe {
   static {
     // A class whose initializer overflows the stack stays unusable, so none may wait for a probe.
     Muting.isMuted();
+    Entries.drain(false);
     drain();
   }
 
@@ -42,6 +43,7 @@ public final class Probe {
     recording.put("escaped", Exits.drain());
     recording.put("lines", Lines.drain());
     recording.put("goals", Coverage.drain());
+    recording.put("felt", Faults.drain());
     List<Integer> stubs = new ArrayList<>(STUBS);
     STUBS.removeAll(stubs);
     recording.put("stubs", stubs);

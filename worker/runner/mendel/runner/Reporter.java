@@ -25,6 +25,9 @@ public final class Reporter {
   private final Thread mainThread = Thread.currentThread();
   private final Map<Integer, Thread> threads = new ConcurrentHashMap<>();
   private final AtomicLong printed = new AtomicLong();
+  private final Map<Integer, String> runningRoots = new ConcurrentHashMap<>();
+  private final Credits credits;
+  private List<String> searched = Collections.emptyList();
   private int nodes;
 
   /** Given up when memory runs out, so that there is room to say so. */
@@ -32,21 +35,27 @@ public final class Reporter {
 
   Reporter(Channel channel) {
     this.channel = channel;
+    credits = new Credits(channel);
   }
 
   /** Announces a search for tests, which may run the classes' own code. */
   public void discovering(List<Root> roots) {
     printed.set(0);
+    searched = roots.size() == 1 ? names(roots) : Collections.singletonList(Credits.ALL);
     channel.send("discovering", "roots", names(roots));
   }
 
   /** Announces that nothing is left to run under these classes. */
   void completed(List<Root> roots) {
+    credits.give(searched);
     channel.send("completed", "roots", names(roots));
   }
 
   /** Announces a node and all below it. The parent, if there is one, is already known. */
   public synchronized void plan(Node parent, Node node) {
+    if (runningRoots.isEmpty()) {
+      credits.give(searched);
+    }
     List<Object> rows = new ArrayList<>();
     number(parent, node, rows);
     channel.send("planned", "nodes", rows);
@@ -59,6 +68,8 @@ public final class Reporter {
   public void started(Node node) {
     printed.set(0);
     threads.put(node.number, Thread.currentThread());
+    runningRoots.put(node.number, node.root.name);
+    credits.give(runningRoots.values());
     channel.send("started", "node", node.number, "recording", Probe.drain());
   }
 
@@ -90,6 +101,9 @@ public final class Reporter {
         outOfMemory();
       }
     }
+    runningRoots.put(node.number, node.root.name);
+    credits.give(runningRoots.values());
+    runningRoots.remove(node.number);
     sendValues();
     // Describing an exception runs its own code, which is no part of the test.
     Map<String, Object> recording = Probe.drain();

@@ -4,6 +4,7 @@ import java.io.IOException;
 import java.net.URLClassLoader;
 import mendel.common.Channel;
 import mendel.common.Message;
+import mendel.probe.Faults;
 import mendel.probe.Literals;
 import mendel.probe.Probe;
 import mendel.probe.Values;
@@ -44,6 +45,7 @@ public final class RunnerMain {
       Message literals = watch.object("literals");
       Literals.override(literals.names(), literals::text);
       Probe.trace(watch.flag("trace"));
+      Faults.switchOn(watch.has("fault") ? (int) watch.number("fault") : -1);
       Message values = watch.object("values");
       Values.watch(
           values.texts("classes"),

@@ -4,7 +4,7 @@ use std::path::PathBuf;
 
 use anyhow::Result;
 
-use super::{commits, faults, quiet};
+use super::{commits, edits, faults, inputs, quiet, selection, speed, weakenings};
 use crate::bench::layout::Layout;
 
 #[derive(Debug, clap::Subcommand)]
@@ -27,6 +27,50 @@ pub enum Measure {
         count: usize,
         #[arg(long, value_name = "N", default_value_t = 1)]
         seed: u64,
+    },
+    /// Seed faults that the suite does not run or passes with, and search for a differing input
+    Inputs {
+        #[command(flatten)]
+        subject: Subject,
+        #[arg(long, value_name = "N", default_value_t = 100)]
+        count: usize,
+        #[arg(long, value_name = "N", default_value_t = 1)]
+        seed: u64,
+    },
+    /// Weaken real tests in ways that leave them passing, and see which are reported
+    Weakenings {
+        #[command(flatten)]
+        subject: Subject,
+        #[arg(long, value_name = "N", default_value_t = 100)]
+        count: usize,
+        #[arg(long, value_name = "N", default_value_t = 1)]
+        seed: u64,
+    },
+    /// Review the latest commits that edit tests, until so many tests were edited, and list the alarms
+    Edits {
+        #[command(flatten)]
+        subject: Subject,
+        #[arg(long, value_name = "N", default_value_t = 200)]
+        count: usize,
+    },
+    /// Run each commit's main code under its parent's tests, and see whether a failing class was spared
+    Selection {
+        #[command(flatten)]
+        subject: Subject,
+        #[arg(long, value_name = "N", default_value_t = 100)]
+        count: usize,
+    },
+    /// Time `repair` and `review` with an empty cache and after further edits, against Maven's time
+    Speed {
+        #[command(flatten)]
+        subject: Subject,
+        #[arg(long, value_name = "N", default_value_t = 5)]
+        edits: usize,
+        #[arg(long, value_name = "N", default_value_t = 1)]
+        seed: u64,
+        /// The binary to time [default: a release build]
+        #[arg(long, value_name = "FILE")]
+        mendel: Option<PathBuf>,
     },
     /// Review the latest commits that touch main code, each with an empty cache, against Maven's time
     Commits {
@@ -64,6 +108,13 @@ impl Measure {
         match self {
             Self::Quiet { subject, times, jobs } => quiet::run(subject, *times, *jobs),
             Self::Faults { subject, count, seed } => faults::run(subject, *count, *seed),
+            Self::Inputs { subject, count, seed } => inputs::run(subject, *count, *seed),
+            Self::Weakenings { subject, count, seed } => weakenings::run(subject, *count, *seed),
+            Self::Edits { subject, count } => edits::run(subject, *count),
+            Self::Selection { subject, count } => selection::run(subject, *count),
+            Self::Speed { subject, edits, seed, mendel } => {
+                speed::run(subject, *edits, *seed, mendel.as_deref())
+            }
             Self::Commits { subject, count, maven_every, mendel } => {
                 commits::run(subject, *count, maven_every.get(), mendel.as_deref())
             }

@@ -18,7 +18,7 @@ const VERDICTS: [&str; 3] = ["exposed", "missed", "no value changes"];
 
 pub fn run(subject: &Subject, count: usize, seed: u64) -> Result<()> {
     let workshop = Workshop::open(subject)?;
-    let faults = remembered(&workshop, count, seed)?;
+    let faults = remembered(&workshop, count, seed, false)?;
     let mut counts: BTreeMap<&str, [usize; 3]> = BTreeMap::new();
     for Fault { file, mutation } in &faults {
         let path = workshop.dir.join(file);
@@ -56,10 +56,15 @@ pub fn run(subject: &Subject, count: usize, seed: u64) -> Result<()> {
 }
 
 /// Screening takes as long as the reviews, so a scratch folder keeps what it found.
-fn remembered(workshop: &Workshop, count: usize, seed: u64) -> Result<Vec<Fault>> {
-    let path = workshop.folder.join(format!("faults-{count}-{seed}.json"));
+pub fn remembered(
+    workshop: &Workshop,
+    count: usize,
+    seed: u64,
+    takes_unrun: bool,
+) -> Result<Vec<Fault>> {
+    let path = workshop.folder.join(format!("faults-{count}-{seed}-{takes_unrun}.json"));
     if !path.exists() {
-        let (faults, caught) = survivors(workshop, count, seed)?;
+        let (faults, caught) = survivors(workshop, count, seed, takes_unrun)?;
         println!("The suite catches {caught} faults and passes with {}.", faults.len());
         let rows = Vec::from_iter(faults.iter().map(|Fault { file, mutation }| {
             (file, &mutation.span, &mutation.text, &mutation.kind)

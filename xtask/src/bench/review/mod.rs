@@ -2,10 +2,16 @@
 
 mod arguments;
 mod commits;
+mod edits;
 mod faults;
+mod gutting;
+mod inputs;
 mod mutations;
 mod quiet;
 mod screening;
+mod selection;
+mod speed;
+mod weakenings;
 mod workshop;
 
 pub use arguments::Measure;

@@ -43,7 +43,12 @@ struct Baseline {
 }
 
 /// In the first module that has main code and tests. Also returns how many faults the suite caught.
-pub fn survivors(workshop: &Workshop, count: usize, seed: u64) -> Result<(Vec<Fault>, usize)> {
+pub fn survivors(
+    workshop: &Workshop,
+    count: usize,
+    seed: u64,
+    takes_unrun: bool,
+) -> Result<(Vec<Fault>, usize)> {
     let (build, workers) = (workshop.build()?, &workshop.workers);
     let module = build
         .modules
@@ -66,7 +71,7 @@ pub fn survivors(workshop: &Workshop, count: usize, seed: u64) -> Result<(Vec<Fa
     request.classpath.insert(0, module.main_output.clone());
     let sources = std::mem::take(&mut request.sources);
     let mut candidates =
-        Vec::from_iter(sources.iter().flat_map(|source| baseline.candidates(source)));
+        Vec::from_iter(sources.iter().flat_map(|source| baseline.candidates(source, takes_unrun)));
     fastrand::Rng::with_seed(seed).shuffle(&mut candidates);
     let (mut survivors, mut caught) = (Vec::new(), 0);
     for (source, mutation, roots) in candidates {
@@ -84,7 +89,9 @@ pub fn survivors(workshop: &Workshop, count: usize, seed: u64) -> Result<(Vec<Fa
         {
             continue;
         }
-        if screen.passes(output.path(), roots, &baseline)? {
+        // A line without code of its own, such as a constant's, may matter to any test.
+        let all = BTreeSet::from_iter(baseline.durations.keys().cloned());
+        if screen.passes(output.path(), if roots.is_empty() { &all } else { roots }, &baseline)? {
             survivors.push(Fault { file: source.path.strip_prefix(&build.root)?.into(), mutation });
         } else {
             caught += 1;
@@ -96,7 +103,7 @@ pub fn survivors(workshop: &Workshop, count: usize, seed: u64) -> Result<(Vec<Fa
     Ok((survivors, caught))
 }
 
-fn fails(result: &TestResult) -> bool {
+pub fn fails(result: &TestResult) -> bool {
     !matches!(result.verdict, Verdict::Passed | Verdict::Skipped)
 }
 
@@ -125,12 +132,15 @@ impl Baseline {
     fn candidates<'a>(
         &'a self,
         source: &'a Source,
+        takes_unrun: bool,
     ) -> Vec<(&'a Source, Mutation, &'a BTreeSet<String>)> {
+        static NONE: BTreeSet<String> = BTreeSet::new();
         let class = source.path.file_stem().unwrap_or_default().to_string_lossy();
         let with_roots = |mutation: Mutation| {
             let roots = self
                 .roots
-                .get(&(class.to_string(), line_number(&source.text, mutation.span.start)))?;
+                .get(&(class.to_string(), line_number(&source.text, mutation.span.start)))
+                .or(takes_unrun.then_some(&NONE))?;
             Some((source, mutation, roots))
         };
         mutations(&source.text).into_iter().filter_map(with_roots).collect()

@@ -1,15 +1,17 @@
 //! Two copies of one revision, and what it takes to review the one against the other.
 
 use std::path::PathBuf;
+use std::time::Duration;
 
-use anyhow::Result;
-use mendel_jvm::Workers;
-use mendel_project::{Build, Cache, Cancel, Jdk, Progress, Project};
+use anyhow::{Context, Result};
+use mendel_jvm::{RunRequest, Runner, RunnerSpec, Selector, TestResult, Workers};
+use mendel_project::{Build, Cache, Cancel, Jdk, Module, Progress, Project};
 use mendel_review::{Job, Options, ReviewError};
+use mendel_suite::Side;
 use tempfile::TempDir;
 
 use super::arguments::Subject;
-use crate::bench::history::export;
+use crate::bench::history::{Git, export};
 use crate::bench::suite;
 
 pub struct Workshop<'a> {
@@ -39,6 +41,59 @@ impl<'a> Workshop<'a> {
             workers,
             _temporary: temporary,
         })
+    }
+
+    /// Makes the two copies those of other commits.
+    pub fn check_out(&self, base: &str, head: &str) -> Result<()> {
+        export(&self.subject.repository, base, &self.folder.join("base"))?;
+        export(&self.subject.repository, head, &self.folder.join("copy"))
+    }
+
+    /// The latest commits that modify a Java file under `src/main` or `src/test`, newest first.
+    pub fn commits_in(&self, kind: &str) -> Result<Vec<String>> {
+        let Subject { repository, revision, dir, .. } = self.subject;
+        let files = format!(":(glob)**/src/{kind}/**/*.java");
+        let log = [
+            "log",
+            "--first-parent",
+            "--diff-filter=MD",
+            "--no-renames",
+            "--no-patch",
+            "--format=%H",
+            "-n2000",
+            revision,
+            "--",
+            &files,
+        ];
+        Ok(Git(repository.join(dir)).run(&log)?.lines().map(String::from).collect())
+    }
+
+    /// The new copy, and the position of its first module that has main code and tests.
+    pub fn side(&self) -> Result<(Side, usize)> {
+        let side = Side::build(&self.workers, self.build()?)?;
+        let module =
+            side.build.modules.iter().position(|it| !it.main.is_empty() && it.test.is_some());
+        Ok((side, module.context("no module has main code and tests")?))
+    }
+
+    /// Runs tests as the build would.
+    pub fn test(
+        &self,
+        module: &Module,
+        selectors: Vec<Selector>,
+    ) -> Result<(Vec<TestResult>, Runner)> {
+        let mut runner = self
+            .workers
+            .runner(&RunnerSpec { run: module.test_run.clone(), reloaded: Vec::new() })?;
+        let (time_limit, time_limit_after_hang) = (Duration::from_secs(30), Duration::from_secs(5));
+        let request = RunRequest {
+            classpath: Vec::new(),
+            selectors,
+            time_limit,
+            time_limit_after_hang,
+            watch: Default::default(),
+        };
+        Ok((runner.run(&request, &mut |_| {})?, runner))
     }
 
     /// It is spoiled by the next job, which puts probes into its classes.

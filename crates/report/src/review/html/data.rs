@@ -10,7 +10,8 @@ use crate::emphasis::{self, Line};
 use crate::paths::portable;
 use crate::review::report::{Report, declaration};
 use crate::review::wording::{
-    edit_name, evidence, has_counterexamples, point_title, range, tally, verdict_words, view_words,
+    code_lead, edit_name, evidence, has_counterexamples, point_title, range, tally, verdict_words,
+    view_words,
 };
 use crate::wording::{short_test_name, visible};
 
@@ -44,9 +45,11 @@ fn make_visible(value: &mut Value) {
     }
 }
 
-fn finding(Finding { kind, method, line, message, test }: &Finding) -> Value {
+fn finding(Finding { kind, method, line, message, test, code, fault }: &Finding) -> Value {
+    let fault = fault.as_ref().map(crate::wording::lost_fault);
+    let listing = (!code.is_empty()).then(|| [code_lead(*kind).to_owned(), code.join("\n")]);
     let test = test.as_deref().map(short_test_name);
-    json!({"kind": kind.name(), "method": method, "line": line, "message": message, "test": test})
+    json!({"kind": kind.name(), "method": method, "line": line, "message": message, "test": test, "fault": fault, "listing": listing})
 }
 
 fn verdict(verdict: &VerdictChange) -> Value {

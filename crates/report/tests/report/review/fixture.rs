@@ -85,8 +85,12 @@ pub fn ordinary() -> Review {
         ..method("sum()", 15..=17, Edit::None)
     };
     Review {
+        offers: Vec::new(),
+        tests_edited: 0,
         methods: vec![discount(), method("label()", 11..=13, Edit::Modified), sum, total, test],
         findings: vec![Finding {
+            code: Vec::new(),
+            fault: None,
             kind: Kind::UntestedChange,
             method: 1,
             line: Some(12),
@@ -168,7 +172,15 @@ pub fn made_of(text: &str) -> Review {
     let texts = FileTexts { old: Some(word()), new: Some(word() + "!") };
     Review {
         methods: vec![method],
-        findings: vec![Finding { kind, method: 0, line: None, message: word(), test }],
+        findings: vec![Finding {
+            kind,
+            method: 0,
+            line: None,
+            message: word(),
+            test,
+            code: vec![word()],
+            fault: None,
+        }],
         verdicts: vec![VerdictChange {
             test: word(),
             is_old_version: false,

@@ -81,13 +81,16 @@ function methodLink(index, view) {
  * @param {Finding} finding
  * @param {Child} subject
  */
-function findingItem({ kind, message, test }, subject) {
+function findingItem({ kind, message, test, fault, listing }, subject) {
   return element(
     "div",
     "item finding",
     element("div", "headline", element("span", "kind", kind), subject),
     element("p", "", message),
     test !== null && element("p", "aside", "Seen in ", code(test)),
+    fault !== null && element("p", "", fault),
+    listing !== null && element("p", "aside", listing[0]),
+    listing !== null && element("pre", "", code(listing[1])),
   );
 }
 

@@ -7,7 +7,7 @@
  * @typedef {{test: string, side: 0 | 1, values: string}} Witness
  * @typedef {{was: Spans | null, now: Spans | null, witness: Witness}} Change
  * @typedef {{title: string, evidence: string, witnessLead: string, oldLine: number | null, newLine: number | null, changes: Change[]}} Point
- * @typedef {{kind: string, method: number, line: number | null, message: string, test: string | null}} Finding
+ * @typedef {{kind: string, method: number, line: number | null, message: string, test: string | null, fault: string | null, listing: [string, string] | null}} Finding
  * @typedef {{test: string, words: string, failure: string}} Verdict
  * @typedef {{name: string, title: string, sides: [string, string]}} View
  */

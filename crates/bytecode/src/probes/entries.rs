@@ -1,0 +1,36 @@
+//! The probe for entered methods. A static initializer also says when it ends, since whatever it
+//! calls runs once and serves all later tests.
+
+use std::hash::{DefaultHasher, Hash, Hasher};
+
+use super::method::Method;
+use crate::error::Result;
+use crate::opcode::RETURN;
+
+const ENTRIES: &str = "mendel.probe.Entries";
+
+/// The number under which a method is reported. It is never 0, and the same in every build.
+pub fn entry_number(class: &str, method: &str, descriptor: &str) -> i32 {
+    let mut hasher = DefaultHasher::new();
+    (class, method, descriptor).hash(&mut hasher);
+    hasher.finish() as i32 | i32::MIN
+}
+
+pub(super) fn insert(method: &mut Method) -> Result<()> {
+    let id = method.id;
+    if id.name == "<clinit>" {
+        let (starts, ends) =
+            (method.call(ENTRIES, "starts", "()V")?, method.call(ENTRIES, "ends", "()V")?);
+        method.edits.at_entry([starts]);
+        for (position, _) in
+            method.code.ops().iter().enumerate().filter(|it| it.1.opcode() == RETURN)
+        {
+            method.edits.before(position, [ends.clone()]);
+        }
+    }
+    let number = method.integer(entry_number(&id.owner, &id.name, &id.descriptor))?;
+    let report = method.call(ENTRIES, "entered", "(I)V")?;
+    method.edits.need_stack(1);
+    method.edits.at_entry([number, report]);
+    Ok(())
+}

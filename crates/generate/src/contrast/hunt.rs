@@ -1,0 +1,189 @@
+//! The search for coverage gets into the changed methods, and takes turns with rounds in which what
+//! got there is varied and run on both sides.
+
+use std::collections::{BTreeMap, BTreeSet, HashSet};
+use std::time::{Duration, Instant};
+
+use mendel_bytecode::digest;
+
+use super::duel::{Duel, parting, told};
+use super::model::{Change, ChangedMethod, Contrasted, Disagreement};
+use super::pool::Pool;
+use crate::catalogue::CallId;
+use crate::error::Result;
+use crate::finish::with_observers;
+use crate::lab::{Ending, Invokers, Outcome};
+use crate::search::{Fallback, Limits, Search};
+use crate::sequence::Sequence;
+use crate::subject::{Site, Subject};
+use crate::write;
+
+const BATCH: usize = 200;
+const TURN: Duration = Duration::from_millis(600);
+const MOST_PER_METHOD: usize = 3;
+/// A call whose results have failed to hold so often depends on more than its input.
+const MOST_FALSE_STARTS: usize = 2;
+
+pub(super) struct Hunt<'a, 'f> {
+    site: &'a Site<'a>,
+    subject: &'a Subject,
+    change: &'a Change,
+    pub pool: Pool,
+    found: &'f mut Contrasted,
+    /// The calls of each reported sequence.
+    kinds: HashSet<Vec<CallId>>,
+    false_starts: BTreeMap<Option<CallId>, usize>,
+    /// For each method without tests that answers yes or no, the plainest way to each answer.
+    pub answers: BTreeMap<(CallId, i32), Sequence>,
+}
+
+impl<'a, 'f> Hunt<'a, 'f> {
+    pub fn new(
+        site: &'a Site<'a>,
+        subject: &'a Subject,
+        change: &'a Change,
+        pool: Pool,
+        found: &'f mut Contrasted,
+    ) -> Self {
+        let (kinds, false_starts, answers) = Default::default();
+        Self { site, subject, change, pool, found, kinds, false_starts, answers }
+    }
+
+    pub fn run<'j>(
+        &mut self,
+        old: &mut Invokers<'j>,
+        new: &mut Invokers<'j>,
+        mut deadline: Instant,
+    ) -> Result<Search<'a>> {
+        let (job, subject, started) = (self.site.job, self.subject, Instant::now());
+        let (mut search, mut fallback) =
+            (Search::new(subject, job.options.seed), Fallback::new(self.site, subject));
+        let (mut fresh, mut tried) = (subject.examples.clone(), HashSet::new());
+        while Instant::now() < deadline && !job.stop.is_cancelled() {
+            let limits = Limits {
+                deadline: deadline.min(Instant::now() + TURN),
+                stop: job.stop,
+                progress: job.progress,
+            };
+            search.run(new, &mut fallback, &limits)?;
+            let archive = &search.archive;
+            let nearest = archive
+                .goals
+                .iter()
+                .flat_map(|it| it.best.iter().chain(it.closest.iter().map(|it| &it.sample)));
+            let samples = nearest.chain(archive.variety.iter().rev().take(5 * BATCH));
+            fresh.extend(
+                samples
+                    .filter(|it| tried.insert(digest::of(&it.sequence)))
+                    .map(|it| it.sequence.clone()),
+            );
+            let mut duel = Duel { catalogue: &subject.catalogue, old, new };
+            let end = deadline.min(Instant::now() + 2 * TURN);
+            loop {
+                let mut batch = Vec::from_iter(fresh.drain(..fresh.len().min(BATCH)));
+                let parents = std::iter::from_fn(|| self.pool.pick()).take(BATCH - batch.len());
+                batch.extend(
+                    Vec::from_iter(parents)
+                        .into_iter()
+                        .map(|it| search.vary(it.goal, Some(it.sample), it.hint)),
+                );
+                batch.retain(|sequence| !sequence.is_empty());
+                self.round(&mut duel, &batch)?;
+                if self.is_done() {
+                    // What is found first is often the meant change, so the search goes on a little.
+                    deadline = deadline.min(started + (job.options.budget / 5).max(TURN));
+                }
+                if batch.is_empty()
+                    || Instant::now() >= end.min(deadline)
+                    || job.stop.is_cancelled()
+                {
+                    break;
+                }
+            }
+        }
+        Ok(search)
+    }
+
+    fn is_done(&self) -> bool {
+        let is_open =
+            |(at, method): (usize, &ChangedMethod)| method.can_differ && self.count_in(at) == 0;
+        !self.change.methods.iter().enumerate().any(is_open)
+            && self.pool.reached.len() == self.change.methods.len()
+            && !self.found.disagreements.is_empty()
+    }
+
+    fn count_in(&self, method: usize) -> usize {
+        self.found.disagreements.iter().filter(|it| it.method == method).count()
+    }
+
+    fn round(&mut self, duel: &mut Duel, batch: &[Sequence]) -> Result<()> {
+        let catalogue = &self.subject.catalogue;
+        let observed =
+            Vec::from_iter(batch.iter().map(|it| with_observers(it.clone(), catalogue).0));
+        let outcomes = duel.run(&Vec::from_iter(&observed), &self.pool.bars())?;
+        let mut suspects = Vec::new();
+        for ((plain, sequence), (old, new)) in batch.iter().zip(&observed).zip(&outcomes) {
+            self.pool.add(plain, new);
+            self.note_answer(sequence, new);
+            let Some(at) = parting(sequence, old, new, catalogue) else { continue };
+            // A changed constant shows in methods that are as they were.
+            let method = self.pool.method_of(new).unwrap_or(0);
+            let is_noisy = self.false_starts.get(&sequence.statements[at].expr.call())
+                >= Some(&MOST_FALSE_STARTS);
+            if !is_noisy && self.count_in(method) < MOST_PER_METHOD {
+                suspects.push((method, sequence.first(at + 1)));
+            }
+        }
+        let plainest = suspects.into_iter().min_by_key(|(method, it)| {
+            (self.count_in(*method), self.kinds.contains(&kind(it)), catalogue.cost(it, it.len()))
+        });
+        plainest.map_or(Ok(()), |(method, sequence)| self.examine(duel, method, sequence))
+    }
+
+    fn examine(&mut self, duel: &mut Duel, method: usize, suspect: Sequence) -> Result<()> {
+        let call = suspect.statements.last().and_then(|it| it.expr.call());
+        let sequence = duel.minimised(suspect)?;
+        if self.kinds.contains(&kind(&sequence)) {
+            return Ok(());
+        }
+        let Some(outcomes) = duel.confirmed(&sequence)? else {
+            *self.false_starts.entry(call).or_default() += 1;
+            return Ok(());
+        };
+        self.kinds.insert(kind(&sequence));
+        let [was, now] = told(&sequence, &outcomes, duel.catalogue);
+        let method = self.pool.method_of(&outcomes[1]).unwrap_or(method);
+        let code = write::statements(self.site, self.subject, &sequence);
+        self.found.disagreements.push(Disagreement { method, code, was, now });
+        Ok(())
+    }
+
+    fn note_answer(&mut self, sequence: &Sequence, outcome: &Outcome) {
+        let catalogue = &self.subject.catalogue;
+        for (at, statement) in
+            sequence.statements.iter().enumerate().filter(|_| outcome.ending != Ending::Invalid)
+        {
+            let Some((call, &digest)) = statement.expr.call().zip(outcome.digests.get(at)) else {
+                continue;
+            };
+            let operation = &catalogue[call].operation;
+            let is_it = |it: &ChangedMethod| {
+                it.lacks_tests
+                    && it.member.name == operation.name
+                    && it.member == catalogue[call].member()
+            };
+            if operation.descriptor.ends_with(")Z") && self.change.methods.iter().any(is_it) {
+                let known =
+                    self.answers.entry((call, digest)).or_insert_with(|| sequence.first(at + 1));
+                if catalogue.cost(sequence, at + 1) < catalogue.cost(known, known.len()) {
+                    *known = sequence.first(at + 1);
+                }
+            }
+        }
+    }
+}
+
+fn kind(sequence: &Sequence) -> Vec<CallId> {
+    let calls = sequence.statements.iter().filter_map(|it| it.expr.call());
+    Vec::from_iter(BTreeSet::from_iter(calls))
+}

@@ -1,0 +1,10 @@
+//! Runs the same sequences on two revisions of a class, to find inputs on which they disagree.
+
+mod duel;
+mod hunt;
+mod model;
+mod pool;
+mod steps;
+
+pub use model::{Change, ChangedMethod, Contrasted, Disagreement, OfferedTest};
+pub use steps::contrast;

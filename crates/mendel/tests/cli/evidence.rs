@@ -1,0 +1,35 @@
+//! What `repair` shows beside a changed expectation.
+
+use crate::sandbox::{MAIN, Sandbox};
+
+#[test]
+fn a_broken_contract_is_warned_of_until_the_documentation_speaks_of_it() {
+    let sandbox = Sandbox::shop().committed();
+    sandbox.edit(MAIN, "return 21;", "return -1;");
+    let shown = sandbox.run("repair").exits(1).stdout;
+    assert!(shown.contains("total(): result was 21, now -1"), "{shown}");
+    assert!(
+        shown.contains("Was this meant? Cart.total() now returns a negative number"),
+        "{shown}"
+    );
+
+    sandbox.edit(MAIN, "  public int total", "  /** -1 while it is empty. */\n  public int total");
+    let group = &sandbox.run("repair --format json").exits(1).json()["groups"][0];
+    assert_eq!(group["behaviour"][0]["now"], "-1");
+    assert_eq!(group["warnings"], serde_json::json!([]));
+    assert!(!sandbox.run("repair --no-behaviour").stdout.contains("Behaviour:"));
+}
+
+#[test]
+fn a_repair_is_tried_under_small_faults_on_request() {
+    let sandbox = Sandbox::shop();
+    sandbox.edit(MAIN, "return 21;", "int unit = 7;\n    return unit * 3;");
+    let sandbox = sandbox.committed();
+    sandbox.edit(MAIN, "unit = 7", "unit = 8");
+    let faults =
+        &sandbox.run("repair --faults --format json").exits(1).json()["tests"][0]["faults"];
+    assert_eq!(
+        *faults,
+        serde_json::json!({"tried": 2, "caught_before": 2, "still_caught": 2, "lost": null})
+    );
+}

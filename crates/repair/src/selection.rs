@@ -1,0 +1,56 @@
+//! Leaves the test classes that a change cannot reach out of the first run, and learns from that run
+//! what the others reach.
+
+use std::collections::BTreeSet;
+
+use mendel_bytecode::Probes;
+use mendel_jvm::{Runner, TestResult};
+use mendel_project::Shard;
+use mendel_suite::install_probes;
+use mendel_suite::reach::{Memory, State, Tracker};
+
+use crate::error::Result;
+use crate::lab::{Lab, Version};
+
+#[derive(Default)]
+pub struct Selection {
+    /// Absent if nothing can be learnt.
+    learning: Option<(Memory, State)>,
+    spared: BTreeSet<String>,
+}
+
+impl Selection {
+    /// Puts entry probes into the installed classes.
+    pub fn start(lab: &Lab) -> Result<Self> {
+        let (job, side, module) = (lab.job, lab.side, lab.module);
+        // Shards have to agree on what ran, whatever is in their caches.
+        let is_wanted = !job.options.all_tests && job.options.shard == Shard::WHOLE;
+        let state = if is_wanted { State::of(side, module, job.workers.jdk())? } else { None };
+        let Some(state) = state else { return Ok(Self::default()) };
+        let memory = Memory::load(job.cache, job.project.root(), module);
+        let spared =
+            if job.options.tests.is_empty() { memory.spared(&[&state]) } else { BTreeSet::new() };
+        install_probes(side, module, Probes { entries: true, ..Probes::NONE })?;
+        Ok(Self { learning: Some((memory, state)), spared })
+    }
+
+    pub fn spares(&self, root: &str) -> bool {
+        self.spared.contains(root)
+    }
+
+    /// Takes the probes out again.
+    pub fn finish(
+        self,
+        version: &Version,
+        runner: &mut Runner,
+        results: &[TestResult],
+    ) -> Result<()> {
+        let Some((memory, state)) = self.learning else { return Ok(()) };
+        let mut tracker = Tracker::default();
+        results.iter().for_each(|result| tracker.add(result));
+        tracker.collect(runner);
+        memory.save(version.lab.job.cache, &state, tracker);
+        version.lab.side.restore_main()?;
+        version.install()
+    }
+}

@@ -1,0 +1,109 @@
+//! A test as the comparison sees it.
+
+use std::collections::BTreeSet;
+
+use mendel_jvm::TestId;
+
+use super::spelling::{Spelled, blanked, literals};
+
+pub struct Test {
+    pub id: TestId,
+    pub line: u32,
+    /// The annotation that keeps it from running.
+    pub disabled_by: Option<String>,
+    pub checks: Vec<Check>,
+    /// The literals of its annotations, which may be its data.
+    pub data: Vec<String>,
+}
+
+#[derive(Clone, Debug)]
+pub struct Check {
+    /// The code whose result is looked at.
+    pub subject: Spelled,
+    pub claim: Claim,
+    pub muffled: Option<Muffled>,
+    /// As it is written, on one line.
+    pub text: String,
+    /// In the test itself, even if a helper makes the check.
+    pub line: u32,
+}
+
+#[derive(Clone, Debug, Default, PartialEq)]
+pub struct Claim {
+    /// What is asked of the subject, such as `== 3`.
+    pub words: String,
+    pub strength: Strength,
+    pub tolerance: Option<f64>,
+    /// A class that it must throw or be of, and then that class's supertypes.
+    pub class: Vec<String>,
+}
+
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord)]
+pub enum Strength {
+    /// A plain statement, which checks only that nothing is thrown.
+    #[default]
+    Runs,
+    Vacuous,
+    /// It rules out one value, such as `null`.
+    Faint,
+    Partial,
+    Exact,
+    /// An assertion that the table does not know.
+    Unknown,
+}
+
+/// Why a check may not fail its test.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub enum Muffled {
+    /// It runs only under a condition or an assumption.
+    Conditional,
+    /// What the code under test throws is caught.
+    Exceptions,
+    /// Its own failure is caught.
+    Failures,
+    Unreachable,
+}
+
+impl Claim {
+    pub fn new(strength: Strength, words: impl Into<String>) -> Self {
+        Self { strength, words: words.into(), ..Self::default() }
+    }
+
+    pub fn is_throw(&self) -> bool {
+        self.words == "throws"
+    }
+}
+
+impl Check {
+    pub fn is_assertion(&self) -> bool {
+        self.claim.strength != Strength::Runs
+    }
+
+    pub fn is_same_as(&self, other: &Check) -> bool {
+        (&self.subject.code, &self.claim, self.muffled)
+            == (&other.subject.code, &other.claim, other.muffled)
+    }
+
+    /// Its subject without the values in it.
+    pub fn shape(&self) -> String {
+        blanked(&self.subject.code)
+    }
+}
+
+impl Test {
+    pub fn assertions(&self) -> impl Iterator<Item = &Check> {
+        self.checks.iter().filter(|check| check.is_assertion())
+    }
+
+    pub fn is_same_as(&self, other: &Test) -> bool {
+        (self.disabled_by.is_some(), &self.data, self.checks.len())
+            == (other.disabled_by.is_some(), &other.data, other.checks.len())
+            && self.checks.iter().zip(&other.checks).all(|(a, b)| a.is_same_as(b))
+    }
+
+    /// The values that it gives to the code under test.
+    pub fn inputs(&self) -> BTreeSet<&str> {
+        let codes = self.checks.iter().map(|check| &check.subject.code).chain(&self.data);
+        codes.flat_map(|code| literals(code)).collect()
+    }
+}
