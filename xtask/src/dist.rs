@@ -9,7 +9,7 @@ use anyhow::{Context, Result};
 use crate::bench::maven::binary;
 use crate::process::output;
 
-const COPIED: [&str; 4] = ["README.md", "LICENSE-APACHE", "LICENSE-MIT", "docs"];
+const COPIED: [&str; 5] = ["README.md", "LICENSE-APACHE", "LICENSE-MIT", "docs", "schemas"];
 const WRITTEN: [(&str, &[&str]); 5] = [
     ("man/mendel.1", &["man"]),
     ("completions/mendel.bash", &["completions", "bash"]),

@@ -24,3 +24,4 @@ pub use audit::changes_any_value;
 pub use error::ReviewError;
 pub use findings::Suppression;
 pub use job::{Job, Options, SEARCH_BUDGET, STAGE_OF_MINING, STAGE_OF_SEARCH, review};
+pub use stream::count_values;

@@ -1,7 +1,8 @@
 //! Runs that are cut off at seeded moments, by a signal to Mendel or by the death of a worker.
 //! `MENDEL_TEST_INTERRUPTIONS` says how many.
 
-#![cfg(all(test, target_os = "linux"))]
+#![cfg(test)]
+#![cfg(target_os = "linux")]
 
 use std::process::{Command, Stdio};
 use std::time::{Duration, Instant};

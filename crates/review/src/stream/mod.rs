@@ -8,6 +8,6 @@ mod value;
 
 pub use contrast::{Path, Step, contrast};
 pub use frame::Frame;
-pub use records::{Call, Record, Slot, decode, records};
+pub use records::{Call, Record, Slot, count_values, decode, records};
 pub use spelling::Speller;
 pub use value::{ClassRef, Number, Text, Value};

@@ -72,6 +72,20 @@ pub fn decode(parts: &[String]) -> Vec<u8> {
     bytes
 }
 
+/// Reads every value in the records, as the fuzzer has to.
+#[doc(hidden)]
+pub fn count_values(bytes: &[u8]) -> usize {
+    let slots = |record| match record {
+        Record::Call(call) => [call.entry, vec![call.outcome]].concat(),
+        Record::Outcome { outcome, .. } => vec![outcome],
+        _ => Vec::new(),
+    };
+    records(bytes)
+        .flat_map(slots)
+        .filter(|slot| std::hint::black_box(slot.value()) != Value::Null)
+        .count()
+}
+
 pub fn records(bytes: &[u8]) -> impl Iterator<Item = Record<'_>> {
     let mut reader = Reader::new(bytes);
     std::iter::from_fn(move || record(&mut reader)).fuse()

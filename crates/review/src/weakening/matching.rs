@@ -194,7 +194,9 @@ fn leftover(lost: &[&Check], gained: &[&Check], new: &Test) -> Option<(Doubt, u3
         1 => String::new(),
         count => format!(", with {} more", count - 1),
     };
-    let was = if first.claim.is_throw() {
+    let is_plain_call =
+        first.claim.is_throw() && !first.text.starts_with('@') && !first.text.contains("assert");
+    let was = if is_plain_call {
         format!("The check that `{}` throws", first.text)
     } else {
         format!("`{}`", first.text)

@@ -94,7 +94,7 @@ fn is_test(method: Node) -> bool {
 
 fn one_line(node: Node) -> String {
     const WIDEST: usize = 110;
-    let text = node.text();
+    let text = node.text().trim_end_matches(';');
     let words =
         Vec::from_iter(text.lines().map(str::trim)).join(" ").replace("( ", "(").replace(" .", ".");
     match words.char_indices().nth(WIDEST) {

@@ -46,8 +46,10 @@ impl<'a> FaultBench<'a> {
     ) -> Result<Self> {
         let (mut sites, mut classes) = (Vec::new(), Vec::new());
         for class in side.classes_under_test(module) {
-            classes.push((class, Probes { faults: Some(sites.len() as u32), ..Probes::NONE }));
-            sites.extend(faults(&class.bytes).unwrap_or_default());
+            classes.push((class, Probes { faults: Some(sites.len() as u32 / 2), ..Probes::NONE }));
+            // For tests the runtime splits each fault in two, by the way that its condition goes.
+            sites
+                .extend(faults(&class.bytes).into_iter().flatten().flat_map(|it| [it.clone(), it]));
         }
         let (root, mut run) = (&side.build.root, module.test_run.clone());
         let scratch = tempfile::Builder::new().prefix(".faults").tempdir_in(root)?;

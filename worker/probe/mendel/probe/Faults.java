@@ -17,11 +17,15 @@ public final class Faults {
 
   private static long strikesLeft = Long.MAX_VALUE;
 
+  /** If so, each fault has two numbers, and a condition is negated only where it goes one way. */
+  private static boolean tellsWaysApart;
+
   private Faults() {}
 
   /** For a run of tests, which unlike a generated sequence has no fuel to run out of. */
   public static void switchOn(int fault) {
     active = fault;
+    tellsWaysApart = true;
     strikesLeft = MOST_STRIKES;
   }
 
@@ -40,12 +44,13 @@ public final class Faults {
 
   /** The first fault negates the condition, and the next moves its boundary. */
   public static boolean jumps(int a, int b, int relation, int fault) {
-    boolean flips = isOn(fault, true) | isOn(fault + 1, relation >= 2 && a == b);
-    return Coverage.holds(a, b, relation) != flips;
+    boolean holds = Coverage.holds(a, b, relation);
+    return holds != (isOn(fault, true, holds) | isOn(fault + 1, relation >= 2 && a == b));
   }
 
   public static boolean jumps(Object a, Object b, int relation, int fault) {
-    return ((a == b) == (relation == 0)) != isOn(fault, true);
+    boolean holds = (a == b) == (relation == 0);
+    return holds != isOn(fault, true, holds);
   }
 
   /** Turns a sum into a difference, and the reverse. */
@@ -99,7 +104,12 @@ public final class Faults {
     return isOn(fault, value != 0) ? 0 : value;
   }
 
-  private static boolean isOn(int fault, boolean matters) {
+  private static boolean isOn(int place, boolean matters) {
+    return isOn(place, matters, false);
+  }
+
+  private static boolean isOn(int place, boolean matters, boolean way) {
+    int fault = tellsWaysApart ? 2 * place + (way ? 1 : 0) : place;
     if (matters && active < 0 && !FELT.get(fault)) {
       feel(fault);
     }
