@@ -69,12 +69,19 @@ pub fn search(
                 ..Found::new(Kind::DifferingInput, holder(it.method), line, message)
             });
         }
-        let mut offered = BTreeSet::new();
         for finding in found.iter_mut().filter(|it| lacks(it)) {
-            let own = tests.iter().enumerate().filter(|(at, it)| {
-                it.methods.iter().any(|&it| holder(it) == finding.method) && offered.insert(*at)
-            });
-            let blocks = Vec::from_iter(own.take(MOST_OFFERED).map(|(_, it)| it.code.clone()));
+            let own =
+                tests.iter().filter(|it| it.methods.iter().any(|&it| holder(it) == finding.method));
+            // A one-sided return is helped only by a test that goes another way there.
+            let is_inside = |line: &u32| {
+                outlines
+                    .of(catalog, finding.method, Rev::New)
+                    .is_some_and(|it| it.place.lines.start() != line)
+            };
+            let line =
+                finding.line.filter(|it| finding.kind == Kind::ConstantResult && is_inside(it));
+            let own = own.filter(|it| line.is_none_or(|line| it.lines.contains(&line)));
+            let blocks = Vec::from_iter(own.take(MOST_OFFERED).map(|it| it.code.clone()));
             finding.code.extend(blocks.join(&String::new()));
         }
         let missed = (0..ids.len()).filter(|it| !reached.contains(it) && holder(*it) == ids[*it]);

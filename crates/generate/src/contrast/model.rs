@@ -47,5 +47,7 @@ pub struct Disagreement {
 pub struct OfferedTest {
     /// Those in which it does something that no existing test does.
     pub methods: BTreeSet<usize>,
+    /// The lines at which it does so.
+    pub lines: BTreeSet<u32>,
     pub code: Vec<String>,
 }

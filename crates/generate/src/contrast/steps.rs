@@ -126,6 +126,7 @@ fn offer(
         let code =
             lines.get(part.lines.clone()).unwrap_or_default().iter().filter(|it| !it.is_empty());
         found.tests.push(OfferedTest {
+            lines: own.clone().filter_map(|&goal| subject.goals[goal].line).collect(),
             methods: own.filter_map(|&goal| pool.methods[goal]).collect(),
             code: code.map(|line| line.strip_prefix("    ").unwrap_or(line).to_owned()).collect(),
         });

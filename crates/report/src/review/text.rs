@@ -54,6 +54,9 @@ fn print(page: &mut Page, report: &Report, line: &Line) {
     let text: String = line.parts.iter().map(painted).collect();
     match line.depth {
         0 => page.line(text),
-        depth => text.split('\n').for_each(|it| page.indented("  ".repeat(depth - 1) + it)),
+        depth => text.split('\n').for_each(|it| match it {
+            "" => page.blank(),
+            _ => page.indented("  ".repeat(depth - 1) + it),
+        }),
     }
 }

@@ -84,6 +84,12 @@ impl Check {
             == (&other.subject.code, &other.claim, other.muffled)
     }
 
+    /// Whether `other` is the same check, and at least as sure to be heard.
+    pub fn is_kept_by(&self, other: &Check) -> bool {
+        (&self.subject.code, &self.claim) == (&other.subject.code, &other.claim)
+            && other.muffled <= self.muffled
+    }
+
     /// Its subject without the values in it.
     pub fn shape(&self) -> String {
         blanked(&self.subject.code)
@@ -99,6 +105,15 @@ impl Test {
         (self.disabled_by.is_some(), &self.data, self.checks.len())
             == (other.disabled_by.is_some(), &other.data, other.checks.len())
             && self.checks.iter().zip(&other.checks).all(|(a, b)| a.is_same_as(b))
+    }
+
+    /// Whether it names half of the members that `other` does, apart from the JDK's.
+    pub fn uses_most_of(&self, other: &Test) -> bool {
+        let [own, others] = [self, other].map(|test| {
+            let uses = test.checks.iter().flat_map(|check| &check.subject.uses);
+            BTreeSet::from_iter(uses.filter(|(class, _)| !class.starts_with("java.")))
+        });
+        2 * own.intersection(&others).count() >= others.len()
     }
 
     /// The values that it gives to the code under test.

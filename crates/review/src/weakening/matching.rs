@@ -24,7 +24,7 @@ struct Pair<'a> {
 pub fn compare<'a>(tests: &'a Both<Vec<Test>>, is_gone: IsGone) -> Matching<'a> {
     let (mut pairs, added) = successors(tests);
     pairs.retain(|it| it.new.is_none_or(|new| !new.is_same_as(it.old)));
-    pairs.iter_mut().for_each(|it| cancel(&mut it.lost, &mut it.gained, Check::is_same_as));
+    pairs.iter_mut().for_each(|it| cancel(&mut it.lost, &mut it.gained, Check::is_kept_by));
     // A check may have moved to another test, or several tests may have become one.
     let mut others = added.clone();
     others.extend(
@@ -38,7 +38,7 @@ pub fn compare<'a>(tests: &'a Both<Vec<Test>>, is_gone: IsGone) -> Matching<'a> 
         added.iter().filter(|it| it.disabled_by.is_none()).flat_map(|test| &test.checks);
     let mut elsewhere =
         Vec::from_iter(elsewhere.chain(pairs.iter().flat_map(|it| &it.gained).copied()));
-    pairs.iter_mut().for_each(|it| cancel(&mut it.lost, &mut elsewhere, Check::is_same_as));
+    pairs.iter_mut().for_each(|it| cancel(&mut it.lost, &mut elsewhere, Check::is_kept_by));
     let edited = pairs.len();
     let suspicions = pairs.into_iter().filter_map(|pair| pair.judge(&tests.new, &others, is_gone));
     Matching { edited, suspicions: suspicions.collect() }
@@ -119,7 +119,11 @@ impl<'a> Pair<'a> {
             let is_missed = !self.lost.is_empty()
                 && !old.checks.iter().any(has_lost_feature)
                 && !all_new.iter().any(is_repeated);
-            let doubt = if others.is_empty() { Doubt::None } else { Doubt::Rewritten };
+            let doubt = if others.iter().any(|it| it.uses_most_of(old)) {
+                Doubt::Rewritten
+            } else {
+                Doubt::None
+            };
             return is_missed.then(|| {
                 suspicion(
                     doubt,
@@ -138,6 +142,13 @@ impl<'a> Pair<'a> {
             ));
         }
         let mut found = Vec::new();
+        // The class of an exception may now be checked after it was caught.
+        cancel(&mut self.lost, &mut self.gained, |old, new| {
+            old.claim.is_throw()
+                && !new.claim.is_throw()
+                && !old.claim.class.is_empty()
+                && old.claim.class == new.claim.class
+        });
         let subjects: [fn(&Check, &Check) -> bool; 3] = [
             |old, new| old.subject.code == new.subject.code,
             |old, new| old.shape() == new.shape(),
@@ -163,7 +174,7 @@ impl<'a> Pair<'a> {
         self.lost.retain(|it| it.claim.strength > Strength::Vacuous && !has_lost_feature(it));
         self.gained.retain(|it| it.is_assertion());
         found.extend(
-            leftover(&self.lost, &self.gained, new)
+            leftover(&self.lost, &self.gained, new, old.id != new.id && !others.is_empty())
                 .map(|(doubt, line, message)| suspicion(doubt, Some(line), message, &self.lost)),
         );
         let (before, now) = (old.inputs(), new.inputs());
@@ -181,14 +192,18 @@ impl<'a> Pair<'a> {
 }
 
 /// What to make of assertions whose subjects the new test does not have.
-fn leftover(lost: &[&Check], gained: &[&Check], new: &Test) -> Option<(Doubt, u32, String)> {
+fn leftover(
+    lost: &[&Check],
+    gained: &[&Check],
+    new: &Test,
+    is_renamed: bool,
+) -> Option<(Doubt, u32, String)> {
     let first = lost.iter().rev().max_by_key(|it| it.claim.strength.min(Strength::Exact))?;
     let useful = Vec::from_iter(gained.iter().filter(|it| it.claim.strength > Strength::Vacuous));
     let strongest = useful.iter().max_by_key(|it| it.claim.strength);
     let is_repeated = |check: &&Check| new.assertions().any(|it| it.is_same_as(check));
-    // One that is still there may have been a second look at the same thing, with nothing between.
-    let is_sure = useful.is_empty()
-        && !(lost.iter().all(is_repeated) && new.checks.iter().all(Check::is_assertion));
+    // One that is still there may have been a mere duplicate, and a renamed test may have been split.
+    let is_sure = useful.is_empty() && !lost.iter().all(is_repeated) && !is_renamed;
     let doubt = if is_sure { Doubt::None } else { Doubt::Rewritten };
     let more = match lost.len() {
         1 => String::new(),
