@@ -1,5 +1,8 @@
 //! The two revisions side by side, and what counts as a disagreement between them.
 
+use std::time::{Duration, Instant};
+
+use mendel_java::value::Value;
 use mendel_java::value_ops::simple_name;
 use mendel_jvm::invoke::{Stage, Wanted};
 
@@ -12,6 +15,13 @@ use crate::sequence::{Expr, Sequence};
 const FUEL: u32 = 60_000;
 /// A side that uses this up, while the other needs a thousandth of it, is taken to run for ever.
 const MUCH_FUEL: u32 = 20_000_000;
+
+/// An identity hash stays the same within one class loader, and can order two objects either way.
+const ROUNDS: usize = 6;
+/// For a sequence that comes out otherwise when it is repeated, by static state or by chance.
+const ROUNDS_IF_UNSTEADY: usize = 12;
+
+const SLOW_SHRINKING: Duration = Duration::from_millis(1500);
 
 pub(super) struct Duel<'a, 'jvms> {
     pub catalogue: &'a Catalogue,
@@ -40,7 +50,10 @@ pub(super) fn parting(
             if old.completed == new.completed =>
         {
             // Which of two oversights shows first is an accident.
-            was != now && !(old.crashed(sequence, catalogue) && new.crashed(sequence, catalogue))
+            let are_accidents =
+                old.crashed(sequence, catalogue) && new.crashed(sequence, catalogue);
+            let says_otherwise = old.message != new.message && old.message != 0 && new.message != 0;
+            (was != now && !are_accidents) || says_otherwise
         }
         _ => ends_early(old, new) || ends_early(new, old),
     };
@@ -69,10 +82,26 @@ impl Duel<'_, '_> {
         Ok(old.into_iter().zip(new).collect())
     }
 
-    /// The plainest sequence that still parts the sides in its last statement.
+    /// Whether the old side agrees with itself in another class loader.
+    pub fn is_repeatable(&mut self, sequence: &Sequence) -> Result<bool> {
+        let stage = self.old.stage().clone();
+        let (first, second) =
+            (self.afresh(sequence, &stage, None)?, self.afresh(sequence, &stage, None)?);
+        Ok(is_alike(&first.0, &second.0))
+    }
+
+    /// Whether it parts the sides in its last statement, without what other sequences left in static fields.
+    pub fn stands_alone(&mut self, sequence: &Sequence) -> Result<bool> {
+        let (old, new) = (self.old.stage().clone(), self.new.stage().clone());
+        let ((now, _), (was, _)) =
+            (self.afresh(sequence, &new, None)?, self.afresh(sequence, &old, None)?);
+        Ok(parting(sequence, &was, &now, self.catalogue) == sequence.len().checked_sub(1))
+    }
+
+    /// The plainest sequence that still stands alone.
     pub fn minimised(&mut self, sequence: Sequence) -> Result<Sequence> {
-        let (mut all, catalogue) = ([sequence], self.catalogue);
-        shrink(&mut all, catalogue, |candidates| {
+        let (mut quickly, catalogue) = ([sequence.clone()], self.catalogue);
+        shrink(&mut quickly, catalogue, |candidates| {
             let outcomes = self.run(&Vec::from_iter(candidates.iter().map(|it| &it.1)), &[])?;
             let parts = |(at, (_, sequence)): (usize, &(usize, Sequence))| {
                 let found =
@@ -81,41 +110,84 @@ impl Duel<'_, '_> {
             };
             Ok(candidates.iter().enumerate().map(parts).collect())
         })?;
-        let [sequence] = all;
-        Ok(sequence)
+        let [quickly] = quickly;
+        if self.stands_alone(&quickly)? {
+            return Ok(quickly);
+        }
+        let (mut slowly, deadline) = ([sequence], Instant::now() + SLOW_SHRINKING);
+        shrink(&mut slowly, catalogue, |candidates| {
+            let mut holds = Vec::new();
+            for (_, it) in candidates {
+                holds.push(
+                    !holds.contains(&true) && Instant::now() < deadline && self.stands_alone(it)?,
+                );
+            }
+            Ok(holds)
+        })?;
+        let [slowly] = slowly;
+        Ok(slowly)
     }
 
-    /// The two outcomes, if each side keeps to its own in fresh class loaders, here and elsewhere.
-    /// All runs share a JVM, and so its hash salts.
+    /// The two outcomes, if each side keeps to its own in one new class loader after another, and the
+    /// two differ elsewhere too. All runs share a JVM, and so its hash salts.
     pub fn confirmed(&mut self, sequence: &Sequence) -> Result<Option<[Outcome; 2]>> {
-        let (stages, catalogue) =
-            ([self.old.stage().clone(), self.new.stage().clone()], self.catalogue);
-        let wanted = Wanted { digests: true, describes: true, traces: false };
-        let (mut first, mut holds) = (None, true);
-        for place in [None, Some(ELSEWHERE[2])] {
-            let mut outcomes = <[Outcome; 2]>::default();
-            for (stage, outcome) in stages.iter().zip(&mut outcomes).filter(|_| holds) {
-                let (zone, locale) = place.map(|it| (it.1.into(), it.2.into())).unzip();
-                self.old.load(Stage { zone, locale, ..stage.clone() });
-                // The first run may read a clock or a random source only to initialise a class.
-                let runs = self.old.run(
-                    &[sequence.into(); 4],
-                    Orders { catalogue, bars: &[], fuel: MUCH_FUEL, wanted },
-                )?;
-                let is_steady = runs
-                    .windows(2)
-                    .all(|it| (&it[0].digests, &it[0].ending) == (&it[1].digests, &it[1].ending));
-                *outcome = runs.into_iter().last().filter(|_| is_steady).unwrap_or_default();
-            }
-            holds = holds
-                && parting(sequence, &outcomes[0], &outcomes[1], catalogue)
-                    == sequence.len().checked_sub(1);
-            first.get_or_insert(outcomes);
-        }
+        let stages = [self.old.stage().clone(), self.new.stage().clone()];
+        let found = self.rounds(sequence, &stages);
         let [old, _] = stages;
         self.old.load(old);
-        Ok(first.filter(|_| holds))
+        found
     }
+
+    fn rounds(
+        &mut self,
+        sequence: &Sequence,
+        [old, new]: &[Stage; 2],
+    ) -> Result<Option<[Outcome; 2]>> {
+        let (mut first, mut rounds, mut round) = (None::<[Outcome; 2]>, ROUNDS, 0);
+        while round < rounds {
+            round += 1;
+            let place = (round == rounds).then_some(ELSEWHERE[2]);
+            let [(was, old_repeats), (now, new_repeats)] =
+                [self.afresh(sequence, old, place)?, self.afresh(sequence, new, place)?];
+            if parting(sequence, &was, &now, self.catalogue) != sequence.len().checked_sub(1) {
+                return Ok(None);
+            }
+            if !(old_repeats && new_repeats) && place.is_none() {
+                rounds = ROUNDS_IF_UNSTEADY;
+            }
+            match &first {
+                Some([before, after])
+                    if place.is_none() && !(is_alike(before, &was) && is_alike(after, &now)) =>
+                {
+                    return Ok(None);
+                }
+                Some(_) => {}
+                None => first = Some([was, now]),
+            }
+        }
+        Ok(first)
+    }
+
+    /// Also says whether it comes out the same when it is repeated.
+    fn afresh(
+        &mut self,
+        sequence: &Sequence,
+        stage: &Stage,
+        place: Option<(i64, &str, &str)>,
+    ) -> Result<(Outcome, bool)> {
+        let (zone, locale) = place.map(|it| (it.1.into(), it.2.into())).unzip();
+        self.old.load(Stage { zone, locale, ..stage.clone() });
+        let wanted = Wanted { digests: true, describes: true, traces: false };
+        let orders = Orders { catalogue: self.catalogue, bars: &[], fuel: MUCH_FUEL, wanted };
+        let mut runs = self.old.run(&[sequence.into(); 4], orders)?;
+        let repeats = runs.windows(2).all(|it| is_alike(&it[0], &it[1]));
+        // The first run may read a clock or a random source only to initialise a class.
+        Ok((runs.swap_remove(usize::from(repeats)), repeats))
+    }
+}
+
+fn is_alike(one: &Outcome, other: &Outcome) -> bool {
+    (&one.digests, &one.ending, one.message) == (&other.digests, &other.ending, other.message)
 }
 
 /// What the last statement did on each side.
@@ -134,6 +206,16 @@ pub(super) fn told(
             "gives"
         };
         return [was, now].map(|value| format!("{verb} {value}"));
+    }
+    let message = |side: usize| {
+        Some(Value::String { text: outcomes[side].details.thrown.as_ref()?.message.clone()? })
+    };
+    if let (Ending::Threw { class, .. }, Some(was), Some(now)) =
+        (&outcomes[0].ending, message(0), message(1))
+        && outcomes[0].ending == outcomes[1].ending
+    {
+        return <[String; 2]>::from(was.contrast(&now))
+            .map(|text| format!("throws {}({text})", simple_name(class)));
     }
     [0, 1].map(|side| match (&outcomes[side].ending, values[side]) {
         (_, Some(_)) if catalogue[sequence.statements[last].of].shape == Shape::Void => {

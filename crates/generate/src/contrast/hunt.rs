@@ -142,6 +142,16 @@ impl<'a, 'f> Hunt<'a, 'f> {
 
     fn examine(&mut self, duel: &mut Duel, method: usize, suspect: Sequence) -> Result<()> {
         let call = suspect.statements.last().and_then(|it| it.expr.call());
+        // Noise is cheaper to refute than to minimise.
+        if !duel.is_repeatable(&suspect)? {
+            *self.false_starts.entry(call).or_default() += 1;
+            return Ok(());
+        }
+        if !duel.stands_alone(&suspect)? {
+            // The old side has just been loaded anew, and static state must be alike on both.
+            duel.new.load(duel.new.stage().clone());
+            return Ok(());
+        }
         let sequence = duel.minimised(suspect)?;
         if self.kinds.contains(&kind(&sequence)) {
             return Ok(());

@@ -50,6 +50,8 @@ pub(crate) struct Outcome {
     pub digests: Vec<i32>,
     /// The small faults that would have changed something on its way.
     pub felt: Vec<usize>,
+    /// The digest of the message of an exception that was thrown on purpose.
+    pub message: i32,
     pub details: Details,
 }
 

@@ -139,6 +139,7 @@ impl<'a> Reader<'a> {
             let felt = self.counted(1)?;
             outcome.felt =
                 (0..8 * felt.len()).filter(|bit| felt[bit / 8] >> (bit % 8) & 1 == 1).collect();
+            outcome.message = i32::from_be_bytes(self.array()?);
         }
         Some(outcome)
     }

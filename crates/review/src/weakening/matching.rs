@@ -221,8 +221,10 @@ fn leftover(
             Some((doubt, idle.line, format!("{was} became `{}`, which cannot fail.", idle.text)))
         }
         (_, Some(best)) if best.claim.strength < first.claim.strength.min(Strength::Exact) => {
-            let is_of_same = first.subject.code.starts_with(&best.subject.code)
-                || best.subject.code.starts_with(&first.subject.code);
+            // A part of an object may say as much as an exact check of what was cut out of it.
+            let is_of_same = best.subject.code.starts_with(&first.subject.code)
+                || best.claim.strength == Strength::Faint
+                    && first.subject.code.starts_with(&best.subject.code);
             let doubt = if is_of_same && useful.len() <= lost.len() { Doubt::None } else { doubt };
             Some((doubt, best.line, format!("{was} became `{}`, which asks for less.", best.text)))
         }

@@ -132,6 +132,7 @@ final class Batch {
       }
       byte[] felt = Faults.FELT.toByteArray();
       out.putShort((short) felt.length).put(felt);
+      out.putInt(ending == THREW_ON_PURPOSE ? digestOfMessage() : 0);
     }
     if (describes || traces) {
       Object failure = threw ? Snapshots.thrown(thrown) : null;
@@ -165,6 +166,14 @@ final class Batch {
     return Guard.refused != null
         ? REFUSED
         : Guard.isExhausted || wasInterrupted ? EXHAUSTED : ending;
+  }
+
+  private int digestOfMessage() {
+    try {
+      return digest(thrown.getMessage(), 0);
+    } catch (Throwable unspoken) {
+      return 0;
+    }
   }
 
   private static boolean isOnPurpose(Throwable thrown) {
