@@ -14,6 +14,8 @@ const PRIVATE: u16 = 0x0002;
 const SYNTHETIC: u16 = 0x1000;
 const BRIDGE: u16 = 0x0040;
 const DEEPEST_ANNOTATION: usize = 32;
+const SERIALIZATION_HOOKS: [&str; 5] =
+    ["readObject", "readObjectNoData", "readResolve", "writeObject", "writeReplace"];
 
 pub fn of(value: impl Hash) -> u64 {
     let mut hasher = DefaultHasher::new();
@@ -22,7 +24,7 @@ pub fn of(value: impl Hash) -> u64 {
 }
 
 /// All that a compiler or reflection can see of a class, apart from private methods that have no
-/// annotation. `info` is its outline.
+/// annotation and that serialization does not call. `info` is its outline.
 pub fn declarations(bytes: &[u8], info: &ClassInfo) -> Result<u64> {
     let class = ClassFile::read(bytes)?;
     let mut out = DefaultHasher::new();
@@ -36,7 +38,7 @@ pub fn declarations(bytes: &[u8], info: &ClassInfo) -> Result<u64> {
     for (method, raw) in info.methods.iter().zip(&class.methods) {
         let notes = attributes(&class, &raw.attributes)?;
         let is_hidden = method.access & (PRIVATE | SYNTHETIC) != 0 && method.access & BRIDGE == 0;
-        if !is_hidden || !notes.is_empty() {
+        if !is_hidden || !notes.is_empty() || SERIALIZATION_HOOKS.contains(&&*method.name) {
             let MethodInfo { name, descriptor, access, declared, .. } = method;
             (name, descriptor, access, &declared.signature, &declared.throws, notes).hash(&mut out);
         }

@@ -243,6 +243,12 @@ pub fn simple_name(binary: &str) -> &str {
     binary.rsplit(['.', '$']).next().unwrap_or(binary)
 }
 
+/// `Map` for `java.util.Map$Entry`.
+pub fn top_level_name(binary: &str) -> &str {
+    let simple = binary.rsplit('.').next().unwrap_or(binary);
+    simple.split('$').find(|part| !part.is_empty()).unwrap_or(simple)
+}
+
 /// The package of a class that is given by its binary name.
 pub fn package_of(binary: &str) -> &str {
     binary.rsplit_once('.').map_or("", |(package, _)| package)

@@ -12,6 +12,7 @@ use serde_json::{Map, Value};
 
 use crate::console;
 use crate::exit::{Error, Exit};
+use crate::options::Options;
 
 const FIELD: &str = "shard";
 
@@ -30,8 +31,10 @@ pub struct Origin {
     /// Names the Java sources of the new side.
     sources: String,
     pub base: String,
+    /// The same for the base, whose name may stand for another commit on each machine.
+    old_sources: Option<String>,
     pub head: Option<String>,
-    /// The tests or classes that the user named.
+    /// The tests or classes that the user named, and the options that choose among them.
     subjects: Vec<String>,
 }
 
@@ -58,13 +61,23 @@ pub enum ShardError {
 }
 
 impl Origin {
-    pub fn of(project: &Project, base: &str, subjects: &[String]) -> Result<Self, Error> {
+    pub fn of(
+        project: &Project,
+        options: &Options,
+        base: Option<&str>,
+        subjects: &[String],
+    ) -> Result<Self, Error> {
+        let cancel = Cancel::default();
         Ok(Self {
             version: env!("CARGO_PKG_VERSION").into(),
-            sources: project.fingerprint(&Cancel::default())?.hex(),
-            base: base.into(),
-            head: None,
-            subjects: subjects.into(),
+            sources: project.fingerprint(&cancel)?.hex(),
+            base: base.unwrap_or_default().into(),
+            old_sources: base
+                .map(|_| project.old_fingerprint(&cancel))
+                .transpose()?
+                .map(|it| it.hex()),
+            head: options.settings.head.clone(),
+            subjects: [subjects, &[format!("{:?}", options.settings.choice)]].concat(),
         })
     }
 }
@@ -102,7 +115,7 @@ impl Part {
             ("command", kind(self) != kind(other)),
             ("number of shards", self.shard.count != other.shard.count),
             ("source code", own.sources != others.sources),
-            ("base", (&own.base, &own.head) != (&others.base, &others.head)),
+            ("base", own.old_sources != others.old_sources),
             ("choice of tests or classes", own.subjects != others.subjects),
         ];
         checks.into_iter().find(|(_, differs)| *differs).map(|(what, _)| what)

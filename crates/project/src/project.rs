@@ -92,12 +92,12 @@ impl Project {
 
     /// Names the Java sources of the new side, wherever they are checked out.
     pub fn fingerprint(&self, cancel: &Cancel) -> Result<Key> {
-        let mut key = Key::new();
-        let files = self.revisions.new_files(&self.place, cancel)?;
-        for (path, entry) in files.iter().filter(|(path, _)| is_java(path)) {
-            key.text(&slashed(path)).bytes(entry.hash.as_bytes());
-        }
-        Ok(key)
+        Ok(fingerprint(self.revisions.new_files(&self.place, cancel)?))
+    }
+
+    /// The same for the base.
+    pub fn old_fingerprint(&self, cancel: &Cancel) -> Result<Key> {
+        Ok(fingerprint(self.revisions.old(&self.place, cancel)?))
     }
 
     /// The user's folder, which Mendel only reads.
@@ -240,4 +240,12 @@ impl Project {
         job.complete_junit(&mut module)?;
         Ok(module)
     }
+}
+
+fn fingerprint(files: &Snapshot) -> Key {
+    let mut key = Key::new();
+    for (path, entry) in files.iter().filter(|(path, _)| is_java(path)) {
+        key.text(&slashed(path)).bytes(entry.hash.as_bytes());
+    }
+    key
 }

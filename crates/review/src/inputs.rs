@@ -39,12 +39,15 @@ pub fn search(
         }
     }
     let (mut offers, mut unreached, mut notes) = (Vec::new(), BTreeSet::new(), Vec::new());
+    let is_alone = classes.len() == 1;
     for (class, ids) in classes.into_iter().filter(|it| lab.job.options.shard.owns_class(it.0)) {
         let methods =
             ids.iter().map(|&id| changed_method(impact, outlines, id, &lacking)).collect();
+        let initializer = ids.iter().position(|&id| catalog.latest(id).2.name == "<clinit>");
         let change = Change {
             class: class.into(),
             methods,
+            cause_of_others: initializer.or(is_alone.then_some(0)),
             entrance: entrance(impact, class, &ids),
             tests: tests_of(impact, class),
         };

@@ -126,8 +126,9 @@ impl<'a, 'f> Hunt<'a, 'f> {
             self.pool.add(plain, new);
             self.note_answer(sequence, new);
             let Some(at) = parting(sequence, old, new, catalogue) else { continue };
-            // A changed constant shows in methods that are as they were.
-            let method = self.pool.method_of(new).unwrap_or(0);
+            let Some(method) = self.pool.method_of(new).or(self.change.cause_of_others) else {
+                continue;
+            };
             let is_noisy = self.false_starts.get(&sequence.statements[at].expr.call())
                 >= Some(&MOST_FALSE_STARTS);
             if !is_noisy && self.count_in(method) < MOST_PER_METHOD {

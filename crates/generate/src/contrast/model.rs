@@ -11,6 +11,8 @@ pub struct Change {
     pub class: String,
     /// As the new side has them, lambdas included.
     pub methods: Vec<ChangedMethod>,
+    /// To which a difference is put down that shows without any of them running, as a static field's does.
+    pub cause_of_others: Option<usize>,
     /// A class through which they are usually called.
     pub entrance: Option<String>,
     /// The test classes that run any of the class.

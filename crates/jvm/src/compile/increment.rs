@@ -84,9 +84,9 @@ impl Increment<'_> {
             request.sources.retain(|source| stale.contains(self.relative(source)));
             write(library.path(), kept.values().flatten().filter(|_| !request.sources.is_empty()))?;
             request.classpath.insert(0, library.path().into());
-            let compiled = workers.compile(&request)?;
-            if !compiled.errors.is_empty() {
-                return Ok(Some(compiled));
+            // An error may come from a kept class that is out of date.
+            if !workers.compile(&request)?.errors.is_empty() {
+                return Ok(None);
             }
             let (mut current, made) =
                 (Interfaces::new(), made.insert(read_classes(scratch.path())?));

@@ -7,6 +7,7 @@ use std::io::{self, BufReader};
 use std::path::{Path, PathBuf};
 
 use mendel_bytecode::{ClassInfo, digest};
+use mendel_java::value_ops::top_level_name;
 use mendel_project::{Jdk, Key};
 use serde::{Deserialize, Serialize};
 use zip::ZipArchive;
@@ -93,11 +94,6 @@ impl Inputs {
         key.path(folder.parent().filter(|_| is_file).unwrap_or(&folder));
         key
     }
-}
-
-pub(super) fn top_level_name(binary: &str) -> &str {
-    let simple = binary.rsplit('.').next().unwrap_or(binary);
-    simple.split('$').find(|part| !part.is_empty()).unwrap_or(simple)
 }
 
 pub(super) fn add_interfaces<'a>(

@@ -28,7 +28,7 @@ pub fn run(common: Common, flags: GenerateFlags) -> Result<Exit, Error> {
     for file in classes.iter_mut().filter_map(|class| class.file.as_mut()) {
         file.path = paths.in_project(&file.path).into();
     }
-    let origin = Origin::of(&project, "", &targets)?;
+    let origin = Origin::of(&project, &options, None, &targets)?;
     Part { shard, origin, result: Found::Generate(classes) }.print(&report)
 }
 
@@ -42,8 +42,14 @@ pub fn conclude_shards(
     for file in classes.iter_mut().filter_map(|class| class.file.as_mut()) {
         file.path = project.root().join(&file.path);
         let is_inside = write::without_links(project.root(), &file.path).is_some();
-        if is_inside && fs::read(&file.path).ok().as_deref() != Some(file.text.as_bytes()) {
+        let is_there = fs::read(&file.path).ok().as_deref() == Some(file.text.as_bytes());
+        if !is_there && is_inside {
             save(file)?;
+        } else if !is_there {
+            console::warning(format!(
+                "{} lies outside the project, so only its shard has it.",
+                file.path.display()
+            ));
         }
     }
     report(options, Classes { classes, paths: engine::paths(&project), project, ending: Ok(()) })

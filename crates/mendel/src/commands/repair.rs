@@ -43,7 +43,7 @@ pub fn run(common: Common, mut flags: RepairFlags) -> Result<Exit, Error> {
         base: &base,
         delivery: &Delivery::default(),
     })?;
-    let origin = Origin::of(&project, &base, &tests)?;
+    let origin = Origin::of(&project, &general, Some(&base), &tests)?;
     Part { shard, origin, result: Found::Repair(repairs) }.print(&report)
 }
 

@@ -23,6 +23,7 @@ pub fn run(common: Common, mut flags: ReviewFlags) -> Result<Exit, Error> {
     let mut options = Options::settle(common, base)?.for_shard(flags.shard);
     options.settings.head = head.flatten();
     let mut own = options.for_review(&flags);
+    let depth = format!("{:?}", (own.everything, own.only_test_edits, own.generating.is_some()));
     let output = checked(options.for_review_output(flags.output))?;
 
     let cancel = interrupt::listen();
@@ -54,8 +55,7 @@ pub fn run(common: Common, mut flags: ReviewFlags) -> Result<Exit, Error> {
         return conclude(&options, &output, project, range, &review);
     };
     let report = with_report(project, range, &review, reports::json);
-    let mut origin = Origin::of(project, &base.label, &[])?;
-    origin.head.clone_from(&options.settings.head);
+    let origin = Origin::of(project, &options, Some(&base.label), &[depth])?;
     Part { shard, origin, result: Found::Review(review) }.print(&report)
 }
 

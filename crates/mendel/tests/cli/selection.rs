@@ -15,7 +15,7 @@ fn a_slow_class_runs_again_whenever_something_that_it_depends_on_changes() {
     let sandbox = sandbox.committed();
     let tests_run =
         |words: &str| sandbox.run(&format!("{words} --format json")).json()["tests_run"].clone();
-    let repair = "repair --no-behaviour";
+    let repair = "repair --base HEAD --no-behaviour";
     assert_eq!(tests_run(repair), 3);
 
     sandbox.edit(MAIN, "21", "22");
@@ -27,11 +27,14 @@ fn a_slow_class_runs_again_whenever_something_that_it_depends_on_changes() {
     for (from, to) in [
         ("* 4", "* 2 * 2"),
         ("return 2", "return Math.abs(2)"),
+        ("int idle", "private Object readResolve() { return this; }\n  int idle"),
         ("public class", "@Deprecated public class"),
     ] {
         sandbox.edit(SHELF, from, to);
         assert_eq!(tests_run(repair), 3, "after `{to}`");
     }
-    sandbox.write("src/test/resources/stock.txt", "new");
-    assert_eq!(tests_run(repair), 3);
+    for resource in ["stock.txt", "Sample.java"] {
+        sandbox.write(format!("src/test/resources/{resource}"), "new");
+        assert_eq!(tests_run(repair), 3, "after {resource}");
+    }
 }

@@ -156,24 +156,31 @@ impl<'a> Rewriter<'a> {
         let sources =
             test.into_iter().chain(declaration.enclosing_class()).flat_map(Node::annotations);
         let mut names: Vec<String> = Vec::new();
+        let text_of = |node: Node<'a>| Some(self.constant(node)?.to_text()?.to_string());
         for source in
             sources.filter(|source| matches!(source.name(), "MethodSource" | "FieldSource"))
         {
             let given = source.element("value").map(Node::items).unwrap_or_default();
-            names.extend(
-                given.iter().filter_map(|name| Some(self.constant(*name)?.to_text()?.to_string())),
-            );
+            names.extend(given.iter().copied().filter_map(text_of));
             names.extend(test.filter(|_| given.is_empty()).map(|test| test.name().to_string()));
         }
+        let annotations = test.into_iter().flat_map(Node::annotations);
+        names.extend(annotations.filter_map(|it| text_of(it.element("dataProvider")?)));
         let classes = names.iter().filter_map(|name| name.split_once('#')).map(|(class, _)| class);
         let classes = classes.chain([self.scene.subject.id.class.as_str()]);
         let mut units: Vec<_> =
             classes.filter_map(|class| self.scene.version.unit_of(class)).collect();
         units.push(declaration.unit);
         units.dedup_by_key(|unit| &unit.path);
-        let is_provider = |member: &Node| {
+        let is_provider = |member: &Node<'a>| {
             names.iter().any(|name| name.rsplit('#').next() == Some(member.name()))
-                || member.annotations().iter().any(|annotation| annotation.name() == "Parameters")
+                || member.annotations().iter().any(|annotation| match annotation.name() {
+                    "DataProvider" => annotation
+                        .element("name")
+                        .and_then(text_of)
+                        .is_some_and(|it| names.contains(&it)),
+                    other => other == "Parameters",
+                })
         };
         let members =
             units.into_iter().flat_map(|unit| unit.nodes()).filter(|node| node.role() == "members");

@@ -58,7 +58,7 @@ pub fn assemble(impact: &Impact, outlines: &Outlines, found: Vec<Found>) -> Revi
             catalog.programs.map(|program| program.texts.get(file).map(|text| text.to_string()));
         (std::path::PathBuf::clone(file), FileTexts { old, new })
     };
-    let mut findings = Vec::from_iter(found.into_iter().map(|it| Finding {
+    let findings = Vec::from_iter(found.into_iter().map(|it| Finding {
         kind: it.kind,
         method: positions[&it.method],
         line: it.line,
@@ -67,9 +67,8 @@ pub fn assemble(impact: &Impact, outlines: &Outlines, found: Vec<Found>) -> Revi
         code: it.code,
         fault: it.fault,
     }));
-    findings.sort_by_key(|it| (it.kind, it.method, it.line));
     let ran = survey.native(Rev::New).into_iter().flat_map(|run| run.tests.values());
-    Review {
+    let mut review = Review {
         files: BTreeSet::from_iter(places.map(|place| &place.file))
             .into_iter()
             .map(texts)
@@ -81,7 +80,9 @@ pub fn assemble(impact: &Impact, outlines: &Outlines, found: Vec<Found>) -> Revi
         tests_run: ran.filter(|seen| seen.outcome.passes().is_some()).count(),
         notes: notes(impact),
         ..Review::default()
-    }
+    };
+    review.sort_findings();
+    review
 }
 
 fn method(impact: &Impact, outlines: &Outlines, id: RoutineId, neighbours: Neighbours) -> Method {

@@ -1,9 +1,12 @@
 //! The weakened tests of all modules, as findings.
 
+use mendel_bytecode::descriptor;
+
 use super::check::Test;
 use super::confirm::Confirmer;
 use super::matching::compare;
 use super::sources::edited_tests;
+use super::spelling::Use;
 use super::suspicion::Doubt;
 use crate::builds::Builds;
 use crate::code::{Catalog, RoutineId};
@@ -64,7 +67,7 @@ pub fn weakened_tests(job: &Job, builds: &Builds, catalog: &Catalog) -> Result<W
     Ok(all)
 }
 
-fn is_gone(catalog: &Catalog, (class, member): &(String, String)) -> bool {
+fn is_gone(catalog: &Catalog, Use { class, member, parameters }: &Use) -> bool {
     let count = |rev: Rev| {
         let lineage =
             catalog.programs[rev].lineage(class).filter(|it| !it.is_test).map(|it| &it.info);
@@ -79,7 +82,12 @@ fn is_gone(catalog: &Catalog, (class, member): &(String, String)) -> bool {
         });
         names.filter(|name| name == member).count()
     };
-    count(Rev::New) < count(Rev::Old)
+    let lineage = catalog.programs.new.lineage(class);
+    let own = lineage.take(if member == "<init>" { 1 } else { usize::MAX });
+    let overload_stays = own
+        .flat_map(|it| &it.info.methods)
+        .any(|it| it.name == *member && descriptor::parameters(&it.descriptor) == *parameters);
+    count(Rev::New) < count(Rev::Old) && !overload_stays
 }
 
 fn routine(catalog: &Catalog, rev: Rev, test: &Test) -> Option<RoutineId> {

@@ -111,7 +111,8 @@ impl Test {
     pub fn uses_most_of(&self, other: &Test) -> bool {
         let [own, others] = [self, other].map(|test| {
             let uses = test.checks.iter().flat_map(|check| &check.subject.uses);
-            BTreeSet::from_iter(uses.filter(|(class, _)| !class.starts_with("java.")))
+            let own = uses.filter(|it| !it.class.starts_with("java."));
+            BTreeSet::from_iter(own.map(|it| (&it.class, &it.member)))
         });
         2 * own.intersection(&others).count() >= others.len()
     }

@@ -7,7 +7,7 @@ use mendel_java::value::Value;
 use super::check::Claim;
 use super::check::Strength::{Exact, Faint, Partial, Unknown, Vacuous};
 use super::conditions::{Finding, either, emptiness, equality, of_class, partly};
-use super::spelling::{Bound, Declarations, Scope, Spelled, as_literal};
+use super::spelling::{Bound, Declarations, Scope, Spelled, Use, as_literal};
 
 const OPENERS: [&str; 9] = [
     "assertThat",
@@ -101,7 +101,7 @@ impl<'a> Claims<'a, '_> {
         };
         let times = mode.map(|it| self.spell(it).code).unwrap_or_default();
         let mut subject = self.spell(mock).dot(call.name());
-        subject.uses.extend(call.symbol().map(|it| (it.class.clone(), it.name.clone())));
+        subject.uses.extend(call.symbol().map(Use::of));
         Some((
             subject,
             Claim::new(strength, format!("called {times} {}", self.arguments(call).code)),

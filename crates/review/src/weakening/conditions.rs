@@ -56,6 +56,9 @@ pub fn emptiness(subject: Spelled, holds: bool) -> Finding {
 
 /// Only part of the subject is pinned down.
 pub fn partly(subject: Spelled, relation: &str, operand: &Spelled) -> Finding {
+    if subject.is_constant() && !operand.is_constant() {
+        return (operand.clone(), Claim::new(Partial, format!("{} {relation}", subject.code)));
+    }
     let is_idle =
         matches!(as_literal(&operand.code), Some("\"\"" | "\".*\"")) || subject.is_constant();
     (
@@ -139,9 +142,11 @@ impl<'a> Declarations<'a> {
         else {
             return Finding::default();
         };
+        let is_turned = self.number(&scope.with(left)).is_some();
+        let (left, right) = if is_turned { (right, left) } else { (left, right) };
         let (left, right) = (self.resolved(scope.with(left)), scope.with(right));
         let (subject, limit) = (self.spell(&left), self.spell(&right));
-        let is_less = node.kind().starts_with("LESS") == holds;
+        let is_less = (node.kind().starts_with("LESS") == holds) != is_turned;
         let difference = left
             .node
             .arguments()

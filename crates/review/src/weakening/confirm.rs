@@ -52,12 +52,14 @@ impl<'a> Confirmer<'a> {
         let Some(earlier) = self.selector(Rev::Old, suspicion.old) else { return Ok(None) };
         let mut others =
             if suspicion.doubt == Doubt::None { Vec::new() } else { suspicion.others.clone() };
-        others.sort_by_key(|it| it.id.class != suspicion.old.id.class);
+        others.sort_by_key(|it| {
+            (it.id.class != suspicion.old.id.class, !it.uses_most_of(suspicion.old))
+        });
         let later = suspicion.new.into_iter().chain(others.into_iter().take(MOST_OTHERS));
         let later = Vec::from_iter(later.filter_map(|test| self.selector(Rev::New, test)));
         let uses = suspicion.checks.iter().flat_map(|check| &check.subject.uses);
         let aim = Aim {
-            methods: &BTreeSet::from_iter(uses.map(|(_, member)| member.clone())),
+            methods: &BTreeSet::from_iter(uses.map(|it| it.member.clone())),
             only_unreached: suspicion.doubt == Doubt::OtherInput,
             stops_at_loss: true,
             budget: BUDGET_OF_TEST,

@@ -1,11 +1,12 @@
 //! Pairs each old test with its successor, and each of its checks with what became of it.
 
 use super::check::{Check, Strength, Test};
+use super::spelling::Use;
 use super::suspicion::{Doubt, Suspicion, lessened};
 use crate::sides::Both;
 
 /// Whether main code had this class and member, and no longer has.
-pub type IsGone<'a> = &'a dyn Fn(&(String, String)) -> bool;
+pub type IsGone<'a> = &'a dyn Fn(&Use) -> bool;
 
 pub struct Matching<'a> {
     /// How many old tests are not what they were.

@@ -123,6 +123,7 @@ impl<'a> Reader<'a, '_> {
                         .ancestors()
                         .all(|it| !it.is("LAMBDA_EXPRESSION") && !it.is("NEW_CLASS")) =>
             {
+                self.walk_children(node, context);
                 let is_sure = context.muffled.is_none() && node.enclosing("CATCH").is_none();
                 self.from_here = self.from_here.max(
                     Some(if is_sure { Muffled::Unreachable } else { Muffled::Conditional })

@@ -19,7 +19,22 @@ const MOST_STEPS: usize = 600;
 pub struct Spelled {
     pub code: String,
     /// The classes and members, outside the tests' own files, that it names.
-    pub uses: BTreeSet<(String, String)>,
+    pub uses: BTreeSet<Use>,
+}
+
+#[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub struct Use {
+    pub class: String,
+    /// Empty for the class itself.
+    pub member: String,
+    pub parameters: Vec<String>,
+}
+
+impl Use {
+    pub fn of(symbol: &Symbol) -> Self {
+        let member = if symbol.is_class() { String::new() } else { symbol.name.clone() };
+        Self { class: symbol.class.clone(), member, parameters: symbol.parameters.clone() }
+    }
 }
 
 /// The methods and fields of the parsed test files.
@@ -44,6 +59,20 @@ pub struct Bound<'a> {
 
 fn key(symbol: &Symbol) -> (&str, &str, &[String]) {
     (&symbol.class, &symbol.name, &symbol.parameters)
+}
+
+/// Whether a local, such as a counter or a flag, may hold something else than it was given at `given`.
+fn may_differ(local: Node, given: Node) -> bool {
+    let is_update = |it: Node| {
+        ["_ASSIGNMENT", "_INCREMENT", "_DECREMENT"].iter().any(|end| it.kind().ends_with(end))
+            && it
+                .child("variable")
+                .or(it.child("expression"))
+                .is_some_and(|it| it.same_symbol(local))
+    };
+    let block = given.parent().and_then(Node::parent);
+    given.is("ASSIGNMENT") && !local.ancestors().any(|it| Some(it) == block)
+        || local.member().is_some_and(|member| member.descendants().any(is_update))
 }
 
 impl<'a> Scope<'a> {
@@ -131,6 +160,7 @@ impl<'a> Declarations<'a> {
         };
         let latest = node.member()?.descendants().filter(gives_value).last()?;
         match latest.child("initializer").or(latest.child("expression")) {
+            Some(value) if value.signed_literal().is_some() && may_differ(*node, latest) => None,
             Some(value) => Some(scope.with(value)),
             None => scope.arguments_for(*node).filter(|all| all.len() == 1)?.pop(),
         }
@@ -171,8 +201,7 @@ impl<'a> Declarations<'a> {
         }
         let is_own = symbol.is_some_and(|it| it.is_local() || self.0.contains_key(&key(it)));
         if let Some(symbol) = symbol.filter(|_| !is_own && (node.is_call() || node.is_name())) {
-            let member = if symbol.is_class() { "" } else { &symbol.name };
-            out.uses.insert((symbol.class.clone(), member.into()));
+            out.uses.insert(Use::of(symbol));
         }
         let is_value = |it: &Node| {
             !it.symbol().is_some_and(|it| it.is_class()) && it.name() != "this" || it.is_call()

@@ -3,6 +3,7 @@
 use mendel_java::value_ops::simple_name;
 
 use super::check::{Check, Muffled, Strength, Test};
+use super::spelling::as_literal;
 
 pub struct Suspicion<'a> {
     pub old: &'a Test,
@@ -65,9 +66,21 @@ pub fn lessened(old: &Check, new: &Check) -> Option<(Doubt, String)> {
         let why = if now.strength == Strength::Vacuous { "cannot fail" } else { "asks for less" };
         return Some((doubt, format!("`{}` became `{text}`, which {why}.", old.text)));
     }
+    if looser_bound(&before.words, &now.words) == Some(true) {
+        return Some((
+            Doubt::Rewritten,
+            format!("`{}` became `{text}`, which asks for less.", old.text),
+        ));
+    }
     let was = before.tolerance.unwrap_or(0.0);
     // A last digit of leeway is how an exact comparison of fractions is usually written.
     let is_wider = |is: &f64| *is > was && is_known && (before.tolerance.is_some() || *is > 1e-5);
     let is = now.tolerance.filter(is_wider)?;
     sure(format!("The tolerance of `{text}` was widened from {was:?} to {is:?}."))
+}
+
+fn looser_bound(before: &str, now: &str) -> Option<bool> {
+    let limit = |words: &str, side| as_literal(words.strip_prefix(side)?)?.parse::<f64>().ok();
+    let below = || Some(limit(before, "below ")? < limit(now, "below ")?);
+    below().or_else(|| Some(limit(before, "above ")? > limit(now, "above ")?))
 }

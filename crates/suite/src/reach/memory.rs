@@ -4,6 +4,7 @@ use std::collections::{BTreeMap, BTreeSet};
 use std::path::Path;
 use std::time::Duration;
 
+use mendel_bytecode::digest;
 use mendel_jvm::{Runner, TestResult, Verdict};
 use mendel_project::{Cache, Key, Module};
 use serde::{Deserialize, Serialize};
@@ -27,6 +28,12 @@ struct Passed {
     entered: BTreeSet<i32>,
     digest: u64,
     time: Duration,
+    /// The hash of the environment, if some of its tests were skipped in it.
+    skipped_in: Option<u64>,
+}
+
+fn environment() -> u64 {
+    digest::of(BTreeSet::from_iter(std::env::vars_os()))
 }
 
 /// Follows a run with entry probes.
@@ -35,6 +42,7 @@ pub struct Tracker {
     /// For each root: its time, unless a test of it went wrong.
     times: BTreeMap<String, Option<Duration>>,
     entered: BTreeMap<String, BTreeSet<i32>>,
+    with_skips: BTreeSet<String>,
 }
 
 impl Tracker {
@@ -43,6 +51,7 @@ impl Tracker {
             && result.recording.stubs.is_empty();
         let time = self.times.entry(result.root.clone()).or_insert(Some(Duration::ZERO));
         *time = time.filter(|_| went_well).map(|time| time + result.duration);
+        self.with_skips.extend((result.verdict == Verdict::Skipped).then(|| result.root.clone()));
     }
 
     pub fn collect(&mut self, runner: &mut Runner) {
@@ -63,9 +72,10 @@ impl Memory {
     /// The roots that would pass again in each of these states.
     pub fn spared(&self, states: &[&State]) -> BTreeSet<String> {
         let holds = |(root, passed): &(&String, &Passed)| {
-            states
-                .iter()
-                .all(|it| it.digest(root, &passed.entered, &self.shared) == Some(passed.digest))
+            passed.skipped_in.is_none_or(|it| it == environment())
+                && states
+                    .iter()
+                    .all(|it| it.digest(root, &passed.entered, &self.shared) == Some(passed.digest))
         };
         let spared = Vec::from_iter(self.roots.iter().filter(holds));
         let saving: Duration = spared.iter().map(|(_, passed)| passed.time).sum();
@@ -95,8 +105,11 @@ impl Memory {
         self.shared.extend(run.entered.remove("").unwrap_or_default());
         for (root, time) in run.times {
             let passed = time.zip(run.entered.remove(&root));
+            let skipped_in = run.with_skips.contains(&root).then(environment);
             self.roots
-                .extend(passed.map(|(time, entered)| (root, Passed { entered, digest: 0, time })));
+                .extend(passed.map(|(time, entered)| {
+                    (root, Passed { entered, digest: 0, time, skipped_in })
+                }));
         }
         let shared = &self.shared;
         self.roots.retain(|root, it| {

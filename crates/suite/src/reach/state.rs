@@ -2,10 +2,11 @@
 
 use std::collections::{BTreeMap, BTreeSet, HashMap};
 use std::io;
+use std::path::PathBuf;
 
 use mendel_bytecode::{ClassInfo, digest, entry_number};
 use mendel_java::api::access::{FINAL, STATIC, SYNTHETIC};
-use mendel_java::value_ops::simple_name;
+use mendel_java::value_ops::top_level_name;
 use mendel_jvm::probed::{ClassBytes, read_classes};
 use mendel_project::{Jdk, Key, Module};
 use walkdir::WalkDir;
@@ -38,10 +39,6 @@ struct File {
     parts: BTreeSet<usize>,
 }
 
-fn file_name(binary: &str) -> &str {
-    simple_name(binary.split('$').next().unwrap_or(binary))
-}
-
 impl State {
     /// The tests must be installed, without probes. `None` if their reach cannot be known.
     pub fn of(side: &Side, module: &Module, jdk: &Jdk) -> io::Result<Option<Self>> {
@@ -57,7 +54,7 @@ impl State {
         let main = side.classes_under_test(module).map(|class| (class, false));
         let classes = Vec::from_iter(main.chain(tests.iter().map(|class| (class, true))));
         let names =
-            BTreeSet::from_iter(classes.iter().map(|it| file_name(&it.0.name()).to_owned()));
+            BTreeSet::from_iter(classes.iter().map(|it| top_level_name(&it.0.name()).to_owned()));
         let mut state = Self {
             setting: setting(side, module, jdk)?,
             files: names.iter().map(|_| File::default()).collect(),
@@ -72,7 +69,7 @@ impl State {
 
     fn add(&mut self, class: &ClassBytes, is_test: bool) -> Option<()> {
         let info = ClassInfo::read(&class.bytes).ok()?;
-        let position = *self.by_name.get(file_name(&info.name))?;
+        let position = *self.by_name.get(top_level_name(&info.name))?;
         let files_in = |bytes: &[u8]| {
             let names = digest::names_in(bytes).into_iter();
             Vec::from_iter(
@@ -114,7 +111,7 @@ impl State {
         entered: &BTreeSet<i32>,
         shared: &BTreeSet<i32>,
     ) -> Option<u64> {
-        let own = *self.by_name.get(file_name(root))?;
+        let own = *self.by_name.get(top_level_name(root))?;
         let (mut touched, mut code) = (BTreeSet::from([own]), BTreeMap::new());
         for number in entered {
             let versions = self.methods.get(number)?;
@@ -152,6 +149,13 @@ fn setting(side: &Side, module: &Module, jdk: &Jdk) -> io::Result<String> {
     for entry in run.classpath.iter().filter(|entry| entry.is_file()) {
         if entry.starts_with(&side.build.root) { key.file(entry)? } else { _ = key.stamp(entry) }
     }
+    // Classes without probes, such as another module's test helpers, count whole.
+    let has_probes = |entry: &PathBuf| {
+        *entry == module.test_output || side.build.modules.iter().any(|it| it.main_output == *entry)
+    };
+    for folder in run.classpath.iter().filter(|entry| entry.is_dir() && !has_probes(entry)) {
+        key.tree(folder)?;
+    }
     let names = side.classes_under_test(module).map(ClassBytes::name);
     names.filter(|name| !name.contains('$')).for_each(|name| _ = key.text(&name));
     // Of test resources only the sources count, since tests write beside the copies.
@@ -160,10 +164,12 @@ fn setting(side: &Side, module: &Module, jdk: &Jdk) -> io::Result<String> {
         let folders = used.test_resources.iter().map(|it| it.source.clone());
         let folders = folders.chain([used.dir.join("src"), used.main_output.clone()]);
         for file in folders.flat_map(|it| WalkDir::new(it).sort_by_file_name()).flatten() {
-            if file.path().is_file()
-                && file.path().extension().is_none_or(|it| it != "java" && it != "class")
-            {
-                key.path(side.relative(file.path())).file(file.path())?;
+            let name = side.relative(file.path());
+            let is_code = name.extension().is_some_and(|it| it == "java" || it == "class")
+                && !name.iter().any(|it| it == "resources")
+                && !used.test_resources.iter().any(|it| file.path().starts_with(&it.source));
+            if file.path().is_file() && !is_code {
+                key.path(name).file(file.path())?;
             }
         }
     }

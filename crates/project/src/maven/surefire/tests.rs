@@ -25,7 +25,9 @@ fn jar(artifact: &str, version: &str) -> Dependency {
 
 #[test]
 fn the_defaults_are_surefires() {
-    let run = run("", &[]);
+    let mut run = run("", &[]);
+    assert!(run.includes_class("a.AIT"));
+    run.integration = None;
     assert_eq!(run.jvm_args, ["-ea", "-Dbasedir=/p", "-DlocalRepository=/repository"]);
     assert_eq!(run.working_dir, Path::new("/p"));
     assert!(run.reuse_jvm && !run.skipped);

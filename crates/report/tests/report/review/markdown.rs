@@ -2,7 +2,7 @@
 
 use insta::assert_snapshot;
 use mendel_report::review::markdown;
-use pulldown_cmark::{Event, Options, Parser};
+use pulldown_cmark::{Event, Options, Parser, Tag, TagEnd};
 
 use super::fixture::{AWKWARD, huge, made_of, ordinary, report};
 
@@ -35,9 +35,12 @@ fn no_value_changes_the_structure() {
 #[test]
 fn values_arrive_whole_and_notify_nobody() {
     let document = markdown(&report(&made_of("`@ann #12 www.example.com https://example.com ")));
-    let mut prose = String::new();
+    let (mut prose, mut in_block) = (String::new(), false);
     for event in events(&document) {
         match event {
+            Event::Start(Tag::CodeBlock(_)) => in_block = true,
+            Event::End(TagEnd::CodeBlock) => in_block = false,
+            Event::Text(_) if in_block => {}
             Event::Text(text) => prose += &text,
             Event::Code(text) => assert!(text.contains("`@ann #12 www.example.com"), "{text}"),
             _ => {}
