@@ -69,21 +69,22 @@ impl Memory {
         Self { key: key.clone(), ..cache.note(&key).unwrap_or_default() }
     }
 
-    /// The roots that would pass again in each of these states.
+    /// The unreached roots, if leaving them out saves enough.
     pub fn spared(&self, states: &[&State]) -> BTreeSet<String> {
+        let unreached = self.unreached(states);
+        let saving: Duration = unreached.iter().map(|root| self.roots[root].time).sum();
+        if saving >= LEAST_SAVING { unreached } else { BTreeSet::new() }
+    }
+
+    /// The roots that would pass again in each of these states.
+    pub fn unreached(&self, states: &[&State]) -> BTreeSet<String> {
         let holds = |(root, passed): &(&String, &Passed)| {
             passed.skipped_in.is_none_or(|it| it == environment())
                 && states
                     .iter()
                     .all(|it| it.digest(root, &passed.entered, &self.shared) == Some(passed.digest))
         };
-        let spared = Vec::from_iter(self.roots.iter().filter(holds));
-        let saving: Duration = spared.iter().map(|(_, passed)| passed.time).sum();
-        spared
-            .into_iter()
-            .filter(|_| saving >= LEAST_SAVING)
-            .map(|(root, _)| root.clone())
-            .collect()
+        self.roots.iter().filter(holds).map(|(root, _)| root.clone()).collect()
     }
 
     /// The entry numbers of the methods that these roots run.

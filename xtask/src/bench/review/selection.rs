@@ -52,7 +52,7 @@ fn replay(workshop: &Workshop, subject: &Subject, commit: &str) -> Result<Counts
     let state =
         State::of(&side, module, workshop.workers.jdk())?.context("its reach cannot be known")?;
     let memory = Memory::load(&workshop.cache, &workshop.dir, module);
-    let spared = memory.spared(&[&state]);
+    let spared = memory.unreached(&[&state]);
     install_probes(&side, module, Probes { entries: true, ..Probes::NONE })?;
     let ((results, mut runner), mut tracker) = (workshop.test(module, roots)?, Tracker::default());
     results.iter().for_each(|result| tracker.add(result));
