@@ -1,6 +1,6 @@
 //! Test classes that a change cannot reach are spared, and only those.
 
-use crate::sandbox::{MAIN, Sandbox};
+use crate::sandbox::{MAIN, Sandbox, TEST};
 
 const SHELF: &str = "src/main/java/shop/Shelf.java";
 
@@ -21,6 +21,10 @@ fn a_slow_class_runs_again_whenever_something_that_it_depends_on_changes() {
     sandbox.edit(MAIN, "21", "22");
     sandbox.edit(SHELF, "return 0", "return 1");
     assert_eq!(tests_run(repair), 2);
+    sandbox.write(
+        TEST,
+        sandbox.read(TEST) + "// Another class's tests are no concern of the shelf's.\n",
+    );
     assert_eq!(tests_run("review"), 2);
     assert_eq!(tests_run("repair --no-behaviour --all-tests"), 3);
 

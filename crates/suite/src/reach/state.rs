@@ -162,12 +162,17 @@ fn setting(side: &Side, module: &Module, jdk: &Jdk) -> io::Result<String> {
     let is_used = |it: &&Module| run.classpath.contains(&it.main_output) || it.dir == module.dir;
     for used in side.build.modules.iter().filter(is_used) {
         let folders = used.test_resources.iter().map(|it| it.source.clone());
+        // In a plain project, a folder of sources is one of resources too.
+        let sources = || used.test.iter().flat_map(|it| &it.sources);
+        let data = Vec::from_iter(
+            folders.clone().filter(|it| !sources().any(|source| source.starts_with(it))),
+        );
         let folders = folders.chain([used.dir.join("src"), used.main_output.clone()]);
         for file in folders.flat_map(|it| WalkDir::new(it).sort_by_file_name()).flatten() {
             let name = side.relative(file.path());
             let is_code = name.extension().is_some_and(|it| it == "java" || it == "class")
                 && !name.iter().any(|it| it == "resources")
-                && !used.test_resources.iter().any(|it| file.path().starts_with(&it.source));
+                && !data.iter().any(|it| file.path().starts_with(it));
             if file.path().is_file() && !is_code {
                 key.path(name).file(file.path())?;
             }
