@@ -157,7 +157,8 @@ impl Project {
         self.revisions.new_files(&self.place, &Cancel::default()).ok()?.get(relative)?.bytes()
     }
 
-    /// Lets the build tool build and test the new side, in its copy. `None` if there is no tool.
+    /// Lets the build tool build and test the new side, in its copy, and returns its verdicts on the
+    /// tests in Java. `None` if there is no tool.
     pub fn own_tests(&self, cancel: &Cancel) -> Result<Option<Vec<ReportedTest>>> {
         self.in_new_copy(cancel, |job| {
             mirror(job.files, job.root, cancel)?;
@@ -166,7 +167,9 @@ impl Project {
                 Tool::Gradle(_) => gradle::run_tests(job)?,
                 Tool::Plain(_) => return Ok(None),
             };
-            let tests = own_tests::reported(job.root, |path| !job.files.contains_key(path));
+            let mut tests = own_tests::reported(job.root, |path| !job.files.contains_key(path));
+            let files = || job.files.keys().map(PathBuf::as_path);
+            tests.retain(|test| !other_languages::holds(files(), &test.class));
             failure.filter(|_| tests.is_empty()).map_or(Ok(Some(tests)), Err)
         })
     }

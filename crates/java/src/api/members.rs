@@ -46,14 +46,22 @@ impl ApiDiff<'_> {
         let renamed = self.old.class(&old.owner).zip(self.new.class(&home));
         let renamed = renamed.map(|(old, new)| renamed_fields(old, new)).unwrap_or_default();
         let old_code = code(self.old, old, &renamed);
+        let is_name_gone = !old.is_field() && !members.iter().any(|it| is_namesake(it));
 
         let rate = |new: &Arc<Operation>, is_near: bool| {
+            // Overloads that were renamed together call each other by the new name.
+            let as_renamed = (is_name_gone && is_near).then(|| {
+                let mut renamed = renamed.clone();
+                renamed.insert(&old.name, &new.name);
+                code(self.old, old, &renamed)
+            });
+            let old_code = as_renamed.as_ref().unwrap_or(&old_code);
             let new_code = code(self.new, new, &HashMap::new());
             let has_code = !old_code.is_empty() || !new_code.is_empty();
             let same_shape = self.has_same_shape(old, new);
             // Without code, the signature has to speak for it.
             let code = match has_code {
-                true => similarity::of_bags(&old_code, &new_code),
+                true => similarity::of_bags(old_code, &new_code),
                 false if self.only_gained_parameters(old, new) => 0.7,
                 false => 0.4,
             };
@@ -76,7 +84,7 @@ impl ApiDiff<'_> {
             Match {
                 element: Arc::clone(new),
                 score,
-                has_same_code: has_code && similarity::is_same_code(&old_code, &new_code),
+                has_same_code: has_code && similarity::is_same_code(old_code, &new_code),
             }
         };
         // Short bodies are alike by chance, so far away they need the name as well.
