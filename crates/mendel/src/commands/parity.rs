@@ -1,7 +1,7 @@
 //! `mendel doctor --tests`: whether the tests end in Mendel as they do in the build tool.
 
 use mendel_jvm::Workers;
-use mendel_project::{Cancel, Progress, Project};
+use mendel_project::{Build, Cancel, Module, Progress, Project};
 use mendel_report::{Check, Status};
 use mendel_suite::{Side, Tallies, Tally};
 
@@ -17,7 +17,11 @@ pub fn checks(
 ) -> Result<Vec<Check>, Error> {
     let tool = project.layout().to_string();
     progress.stage(&format!("Running the tests with {tool}"));
-    let reported = project.own_tests(cancel)?.map(|tests| Tallies::reported(&tests));
+    let (reported, build) = (project.own_tests(cancel)?, project.new_side(cancel)?);
+    let reported = reported.map(|mut tests| {
+        tests.retain(|test| !is_left_out(&build, &test.class));
+        Tallies::reported(&tests)
+    });
     let run = |with_probes: bool| -> Result<Tallies, Error> {
         let how = if with_probes { "with" } else { "without" };
         progress.stage(&format!("Running the tests {how} probes"));
@@ -27,6 +31,16 @@ pub fn checks(
     let (plain, probed) = (run(false)?, run(true)?);
     let first = reported.map(|it| compare("verdicts", &plain, &it, &format!("in {tool}")));
     Ok(first.into_iter().chain([compare("probes", &probed, &plain, "without probes")]).collect())
+}
+
+/// The build tool runs the tests of all modules, whatever `--module` says.
+fn is_left_out(build: &Build, class: &str) -> bool {
+    let file = class.split('$').next().unwrap_or(class).replace('.', "/") + ".java";
+    let has_it = |module: &&Module| {
+        module.test.iter().flat_map(|it| &it.sources).any(|it| it.ends_with(&file))
+    };
+    let homes = Vec::from_iter(build.modules.iter().filter(has_it));
+    !homes.is_empty() && homes.iter().all(|module| module.test_run.is_left_out)
 }
 
 fn compare(name: &'static str, own: &Tallies, other: &Tallies, elsewhere: &str) -> Check {

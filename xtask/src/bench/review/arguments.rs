@@ -1,6 +1,6 @@
 //! The review benchmark's command line.
 
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 
 use anyhow::Result;
 
@@ -123,6 +123,11 @@ impl Measure {
 }
 
 impl Subject {
+    /// Maven builds only the module in `--dir`, so Mendel is held to it too.
+    pub fn module_flag(&self) -> Option<String> {
+        (self.dir != Path::new(".")).then(|| format!("--module={}", self.dir.display()))
+    }
+
     /// `temporary` serves unless a folder was named.
     pub fn folder(&self, temporary: &tempfile::TempDir) -> Result<PathBuf> {
         Ok(std::path::absolute(self.scratch.as_deref().unwrap_or(temporary.path()))?)

@@ -54,6 +54,7 @@ pub fn run(
         let mut command = Command::new(&mendel);
         command.args(["review", "HEAD~1", "--quiet", "--format=json"]).current_dir(&dir);
         command.args(subject.layout.jvm_arg.iter().map(|argument| format!("--jvm-arg={argument}")));
+        command.args(subject.module_flag());
         let timed = time_with_empty_cache(command).with_context(|| format!("at {commit}"))?;
         fs::write(folder.join(format!("{}.json", &commit[..8])), &timed.output)?;
         let (ratio, megabytes) =

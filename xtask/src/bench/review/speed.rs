@@ -45,11 +45,7 @@ pub fn run(subject: &Subject, edits: usize, seed: u64, mendel: Option<&Path>) ->
         for (name, ratios) in COMMANDS.into_iter().zip(&mut ratios) {
             let mut command = Command::new(&mendel);
             command.args([name, "--quiet", "--format=json"]).current_dir(&dir);
-            // Maven has built only that module too.
-            command.args(
-                (subject.dir != Path::new("."))
-                    .then(|| format!("--module={}", subject.dir.display())),
-            );
+            command.args(subject.module_flag());
             let timed = time_with_cache(command, &caches.path().join(name))?;
             let (report, ratio) =
                 (serde_json::from_str::<Value>(&timed.output)?, timed.time.div_duration_f64(maven));
