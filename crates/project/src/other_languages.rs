@@ -42,18 +42,11 @@ mod tests {
         assert_eq!(of(&["buildSrc/src/main/groovy/A.groovy", "src/main/java/A.java"]), None);
         assert!(of(&["core/src/main/kotlin/A.kt"]).unwrap().contains("in Kotlin is"));
     }
-}
-
-#[cfg(test)]
-mod tests {
-    use super::*;
 
     #[test]
-    fn only_sources_in_other_languages_are_told_apart() {
+    fn a_class_is_known_by_its_file() {
         let files = ["src/test/kotlin/p/Spec.kt", "src/test/java/p/CartTest.java"].map(Path::new);
         let held = ["p.Spec$Inner", "q.Spec", "p.CartTest"].map(|it| holds(files.into_iter(), it));
         assert_eq!(held, [true, false, false]);
-        assert!(note(files.into_iter()).is_some_and(|it| it.contains("Kotlin")));
-        assert_eq!(note([Path::new("buildSrc/src/Plugin.kt")].into_iter()), None);
     }
 }
