@@ -76,9 +76,8 @@ fn attributes(class: &ClassFile, all: &[Attribute]) -> Result<Vec<u64>> {
             "PermittedSubclasses" => {
                 reader.table(|row| class.pool.class_name(row.u16()?))?.hash(&mut notes.out);
             }
-            // These hold pool indexes, so they may seem to change when they have not.
             "RuntimeVisibleTypeAnnotations" => {
-                (&attribute.bytes, class.write()?).hash(&mut notes.out);
+                reader.table(|reader| notes.on_type(reader))?.len().hash(&mut notes.out);
             }
             _ => continue,
         }
@@ -96,6 +95,20 @@ impl Notes<'_> {
     fn list(&mut self, reader: &mut Reader) -> Result<()> {
         reader.table(|reader| self.annotation(reader, 0))?.len().hash(&mut self.out);
         Ok(())
+    }
+
+    /// The targets are those of JVMS 4.7.20 that lie outside a method's code.
+    fn on_type(&mut self, reader: &mut Reader) -> Result<()> {
+        let target = reader.u8()?;
+        let position = match target {
+            0x13..=0x15 => 0,
+            0x00 | 0x01 | 0x16 => reader.u8()?.into(),
+            0x10..=0x12 | 0x17 => reader.u16()?,
+            _ => return Err(ClassError::Damaged("a declaration has an annotation meant for code")),
+        };
+        let path = (0..reader.u8()?).map(|_| reader.u16()).collect::<Result<Vec<_>>>()?;
+        (target, position, path).hash(&mut self.out);
+        self.annotation(reader, 0)
     }
 
     fn annotation(&mut self, reader: &mut Reader, depth: usize) -> Result<()> {

@@ -1,6 +1,6 @@
 //! Classes as plain data, and the sites that are found in them.
 
-use mendel_bytecode::{ClassInfo, MemberRef, Operand, Probes, SiteKind, instrument};
+use mendel_bytecode::{ClassInfo, MemberRef, Operand, Probes, SiteKind, digest, instrument};
 
 use crate::support::{ALL, JDKS};
 
@@ -54,4 +54,20 @@ fn a_class_without_probes_is_unchanged() {
     for bytes in JDKS[0].programs.values() {
         assert!(instrument(bytes, Probes::default()).unwrap().bytes == *bytes);
     }
+}
+
+#[test]
+fn declarations_with_annotated_types_are_blind_to_code_but_not_to_those_annotations() {
+    let hash = |members: &str| {
+        let source = format!(
+            "import java.lang.annotation.*; import java.util.*;
+             @Target(ElementType.TYPE_USE) @Retention(RetentionPolicy.RUNTIME) @interface N {{}}
+             class A<@N T extends @N Number> implements @N Cloneable {{ {members} }}"
+        );
+        let bytes = &JDKS[0].compile("A", &source)["A"];
+        digest::declarations(bytes, &ClassInfo::outline(bytes).unwrap()).unwrap()
+    };
+    let first = hash("@N String f(Map<@N T, T> m) throws @N Error { return \"a\"; }");
+    assert_eq!(first, hash("@N String f(Map<@N T, T> m) throws @N Error { return \"b\" + m; }"));
+    assert_ne!(first, hash("@N String f(Map<T, @N T> m) throws @N Error { return \"a\"; }"));
 }
