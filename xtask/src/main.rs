@@ -26,11 +26,11 @@ enum Task {
 #[derive(Subcommand)]
 enum Bench {
     /// Repair old tests on new main code, and compare with what the maintainers did
-    Repair(bench::Arguments),
+    Repair(bench::repair::Arguments),
     /// Spoil expected literals of passing tests, and see whether repair brings them back
     Literals(bench::literals::Arguments),
     /// Trace and replay a whole suite, and see how exact and how costly that is
-    Replay(bench::engine::Arguments),
+    Replay(bench::replay::Arguments),
     /// See whether each test of a release is most like its own successor in the next
     Intent(bench::intent::Arguments),
     /// See whether review stays quiet, exposes seeded faults, and is quick
@@ -45,9 +45,9 @@ enum Bench {
 fn main() -> ExitCode {
     let done = match Task::parse() {
         Task::Bench(bench) => match *bench {
-            Bench::Repair(arguments) => bench::run(&arguments),
+            Bench::Repair(arguments) => bench::repair::run(&arguments),
             Bench::Literals(arguments) => bench::literals::run(&arguments),
-            Bench::Replay(arguments) => bench::engine::run(&arguments),
+            Bench::Replay(arguments) => bench::replay::run(&arguments),
             Bench::Intent(arguments) => bench::intent::run(&arguments),
             Bench::Review(measure) => measure.run(),
             Bench::Scale(arguments) => bench::scale::run(&arguments),

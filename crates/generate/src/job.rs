@@ -4,7 +4,7 @@ use std::path::PathBuf;
 use std::time::{Duration, Instant};
 
 use mendel_java::assertions::Table;
-use mendel_java::value_ops::simple_name;
+use mendel_java::names::simple_name;
 use mendel_jvm::Workers;
 use mendel_project::{Cache, Cancel, Progress, Project, Shard, Z3};
 use mendel_suite::Side;

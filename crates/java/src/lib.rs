@@ -8,6 +8,7 @@ pub mod edit;
 pub mod imports;
 pub mod layout;
 pub mod lexer;
+pub mod names;
 pub mod patch;
 pub mod reader;
 pub mod recording;

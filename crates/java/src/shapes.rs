@@ -4,6 +4,11 @@ use crate::syntax::Node;
 use crate::value::Value;
 
 impl<'a> Node<'a> {
+    /// Whether it calls a method of one of the `java` packages.
+    pub fn calls_jdk(self) -> bool {
+        self.is_call() && self.symbol().is_some_and(|method| method.class.starts_with("java."))
+    }
+
     pub fn is_call(self) -> bool {
         self.is("METHOD_INVOCATION") || self.is("NEW_CLASS")
     }

@@ -1,5 +1,6 @@
 //! Questions about recorded values: their parts, their text, and whether two are the same.
 
+use crate::names::simple_name;
 use crate::recording::Thrown;
 use crate::value::{Access, JavaString, TypeName, Value};
 
@@ -236,22 +237,6 @@ impl TypeName {
     pub fn simple(&self) -> &str {
         simple_name(&self.binary)
     }
-}
-
-/// The last name of a class: `Entry` for `java.util.Map$Entry`.
-pub fn simple_name(binary: &str) -> &str {
-    binary.rsplit(['.', '$']).next().unwrap_or(binary)
-}
-
-/// `Map` for `java.util.Map$Entry`.
-pub fn top_level_name(binary: &str) -> &str {
-    let simple = binary.rsplit('.').next().unwrap_or(binary);
-    simple.split('$').find(|part| !part.is_empty()).unwrap_or(simple)
-}
-
-/// The package of a class that is given by its binary name.
-pub fn package_of(binary: &str) -> &str {
-    binary.rsplit_once('.').map_or("", |(package, _)| package)
 }
 
 impl Thrown {

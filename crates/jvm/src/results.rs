@@ -61,3 +61,9 @@ pub enum Verdict {
     /// Wrote more to standard output or error than the limit.
     Flooded,
 }
+
+impl TestResult {
+    pub fn fails(&self) -> bool {
+        !matches!(self.verdict, Verdict::Passed | Verdict::Skipped)
+    }
+}

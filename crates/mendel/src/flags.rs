@@ -116,13 +116,7 @@ pub struct ReviewFlags {
 }
 
 #[derive(Args, Debug, Default)]
-pub struct GenerateFlags {
-    /// Class, pkg.Class, or a package with those under it [default: all main code]
-    #[arg(value_name = "CLASS|PACKAGE")]
-    pub targets: Vec<String>,
-    /// How long to search in one class, such as 20s or 2m [default: 10s]
-    #[arg(long, value_name = "DURATION", value_parser = duration)]
-    pub budget: Option<Duration>,
+pub struct SearchFlags {
     /// The seed of the search [default: 1]
     #[arg(long, value_name = "N")]
     pub seed: Option<u64>,
@@ -132,6 +126,18 @@ pub struct GenerateFlags {
     /// Write tests also for what the existing tests cover
     #[arg(long)]
     pub ignore_existing: bool,
+}
+
+#[derive(Args, Debug, Default)]
+pub struct GenerateFlags {
+    /// Class, pkg.Class, or a package with those under it [default: all main code]
+    #[arg(value_name = "CLASS|PACKAGE")]
+    pub targets: Vec<String>,
+    /// How long to search in one class, such as 20s or 2m [default: 10s]
+    #[arg(long, value_name = "DURATION", value_parser = duration)]
+    pub budget: Option<Duration>,
+    #[command(flatten)]
+    pub search: SearchFlags,
     /// Do only this part of the work, for `mendel merge`
     #[arg(long, value_name = "K/N|auto")]
     pub shard: Option<Shard>,
@@ -173,13 +179,6 @@ pub struct AssistFlags {
     /// How long the search goes on without a gain before it pauses [default: 5s]
     #[arg(long, value_name = "DURATION", value_parser = duration)]
     pub stall: Option<Duration>,
-    /// The seed of the search [default: 1]
-    #[arg(long, value_name = "N")]
-    pub seed: Option<u64>,
-    /// Write the tests under this folder [default: the module's test sources]
-    #[arg(long, value_name = "DIR")]
-    pub out: Option<PathBuf>,
-    /// Write tests also for what the existing tests cover
-    #[arg(long)]
-    pub ignore_existing: bool,
+    #[command(flatten)]
+    pub search: SearchFlags,
 }

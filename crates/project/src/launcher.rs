@@ -8,6 +8,7 @@ use std::path::{Path, PathBuf};
 
 use zip::ZipArchive;
 
+use crate::Module;
 use crate::error::{ProjectError, Result};
 use crate::platform::real_path;
 
@@ -41,9 +42,22 @@ impl fmt::Display for Coordinate {
     }
 }
 
+/// Adds the launcher and engine that a module's tests lack.
+pub fn complete(
+    module: &mut Module,
+    repository: Option<&Path>,
+    fetch: impl FnOnce(&[Coordinate]) -> Result<Vec<PathBuf>>,
+) -> Result<()> {
+    if module.test.is_some() && !module.test_run.skipped {
+        let classpath = &mut module.test_run.classpath;
+        classpath.extend(missing_jars(classpath, repository, fetch)?);
+    }
+    Ok(())
+}
+
 /// The jars that `classpath` lacks. They are looked for beside its JUnit jars, then in Maven's
 /// local `repository`; `fetch` gets the rest.
-pub fn missing_jars(
+fn missing_jars(
     classpath: &[PathBuf],
     repository: Option<&Path>,
     fetch: impl FnOnce(&[Coordinate]) -> Result<Vec<PathBuf>>,

@@ -18,6 +18,7 @@ mod merge;
 mod module;
 mod old_side;
 pub use mendel_jvm::probed;
+pub mod measure;
 mod pointer;
 mod proposal;
 pub mod result;
@@ -28,7 +29,6 @@ mod sharing;
 mod survey;
 mod symbolic;
 mod triage;
-pub mod trial;
 
 pub use error::RepairError;
 pub use job::{Job, Options, repair};

@@ -124,7 +124,13 @@ fn survey(root: &Version, suite: &[Selector], results: &[TestResult]) -> Survey 
         }
     }
     let roots: BTreeSet<String> = tests.values().map(|(root, _)| root.clone()).collect();
-    Survey { spared: 0, roots: roots.into_iter().collect(), tests, broken: Vec::new() }
+    Survey {
+        spared: 0,
+        invocations: 0,
+        roots: roots.into_iter().collect(),
+        tests,
+        broken: Vec::new(),
+    }
 }
 
 fn search_for(root: &Version, survey: &Survey, failure: &TestResult) -> Result<Trial> {

@@ -51,7 +51,7 @@ pub fn repair(
         mend(&version, old.get()?, &mut survey, filter, repairs)?;
     }
     repairs.classes_spared += survey.spared;
-    repairs.tests_run += survey.tests.keys().filter(|test| filter.admits(test)).count();
+    repairs.tests_run += survey.invocations;
     Ok(())
 }
 

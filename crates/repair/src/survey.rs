@@ -3,6 +3,7 @@
 use std::collections::{BTreeMap, BTreeSet};
 use std::path::Path;
 
+use mendel_java::names::outermost;
 use mendel_java::recording::Watch;
 use mendel_jvm::{RunRequest, RunnerSpec, Selector, TestId, TestResult, Verdict};
 
@@ -19,6 +20,8 @@ pub struct Survey {
     pub roots: Vec<String>,
     /// How many of them were not run, since the change cannot reach them.
     pub spared: usize,
+    /// Of the wanted tests, counted as a build tool counts: each row of a parameterized test is one.
+    pub invocations: usize,
     /// Each test that was run, with its root and whether it went well.
     pub tests: BTreeMap<TestId, (String, bool)>,
     pub broken: Vec<Broken>,
@@ -74,7 +77,9 @@ impl Survey {
         })?;
 
         selection.finish(version, &mut runner, &results)?;
-        let mut survey = Self { roots, spared, tests: BTreeMap::new(), broken: Vec::new() };
+        let invocations = results.iter().filter(|it| filter.admits(&it.id)).count();
+        let mut survey =
+            Self { roots, spared, invocations, tests: BTreeMap::new(), broken: Vec::new() };
         for result in results {
             let is_broken = failure_of(std::slice::from_ref(&result)).is_some();
             let (_, went_well) =
@@ -171,7 +176,7 @@ impl Survey {
 impl Broken {
     /// A test or other member in the code that `stub` stands for.
     pub fn at(version: &Version, id: TestId, stub: &Stub) -> Self {
-        let top_level = id.class.split('$').next().unwrap_or_default().to_string();
+        let top_level = outermost(&id.class).to_string();
         Self {
             subject: subject(version, id, top_level),
             symptom: Symptom::DoesNotCompile(stub.clone()),

@@ -134,7 +134,8 @@ pub(crate) fn one_line(text: &str) -> String {
 /// The evidence that a test has lost something.
 pub(crate) fn lost_fault(SmallFault { place, code, change, is_reached }: &SmallFault) -> String {
     let file = place.file.file_name().unwrap_or_default().to_string_lossy();
-    let now = if *is_reached { "now that passes unnoticed" } else { "now it does not get there" };
+    let now =
+        if *is_reached { "now that passes unnoticed" } else { "now it never meets that fault" };
     format!("It caught {change} in `{}` ({file}:{}); {now}.", elide(code, 70, 20), place.line)
 }
 

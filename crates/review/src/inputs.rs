@@ -6,6 +6,7 @@ use std::collections::{BTreeMap, BTreeSet};
 use mendel_bytecode::MemberRef;
 use mendel_generate::contrast::{Change, ChangedMethod, Contrasted, contrast};
 use mendel_generate::{GenerateError, Options};
+use mendel_java::names::outermost;
 
 use crate::assemble::Impact;
 use crate::code::{Catalog, Outlines, RoutineId, label};
@@ -103,7 +104,7 @@ pub fn search(
 }
 
 fn top_level(catalog: &Catalog, id: RoutineId) -> &str {
-    catalog.latest(id).1.info.name.split('$').next().unwrap_or_default()
+    outermost(&catalog.latest(id).1.info.name)
 }
 
 fn changed_method(

@@ -99,14 +99,19 @@ fn run(job: &Job) -> Result<Review> {
         scope.units.clear();
     }
     let lab = Lab::prepare(job, &builds, &catalog, &scope)?;
-    job.progress.stage(STAGE_OF_MINING);
+    let announce = |stage| {
+        if !job.options.only_test_edits {
+            job.progress.stage(stage);
+        }
+    };
+    announce(STAGE_OF_MINING);
     let survey = Survey::take(&lab)?;
     if survey.is_empty() && !builds.has_tests() {
         return Err(ReviewError::NoTests { root: job.project.root().into() });
     }
-    job.progress.stage("Rerunning what differs");
+    announce("Rerunning what differs");
     let comparison = Comparison::make(&lab, &survey)?;
-    job.progress.stage("Comparing invariants");
+    announce("Comparing invariants");
     let (impact, outlines) = (Impact::new(&lab, &survey, &comparison), Outlines::default());
     let mut found =
         if job.options.only_test_edits { Vec::new() } else { findings(&impact, &outlines) };

@@ -89,7 +89,7 @@ pub(crate) fn cut_out(
         let message = one_line(&error.message);
         let is_cause = |stub: &&Stub| {
             let name = if stub.member.method.is_empty() {
-                mendel_java::value_ops::simple_name(&stub.member.class)
+                mendel_java::names::simple_name(&stub.member.class)
             } else {
                 &stub.member.method
             };

@@ -1,5 +1,7 @@
 //! Puts a module's tests where its build tool would, for a plain run of all of them.
 
+use std::path::Path;
+
 use mendel_bytecode::Probes;
 use mendel_java::patch::Patch;
 use mendel_jvm::probed::{self, read_classes};
@@ -19,8 +21,13 @@ pub fn install_tests(workers: &Workers, side: &Side, module: &Module) -> Result<
     let compiler = TestCompiler { workers, side, module };
     let classes = compiler.cached(&side.read_tests(module)?, Patch::default(), &[])?.folder;
     install_classes(&classes, &module.test_output)?;
+    roots_in(&classes, module)
+}
+
+/// The test classes in `folder` that the module's build would run.
+pub fn roots_in(folder: &Path, module: &Module) -> Result<Vec<Selector>> {
     let filter = module.test_run.class_filter().map_err(std::io::Error::other)?;
-    let names = read_classes(&classes)?.into_iter().map(|class| class.name());
+    let names = read_classes(folder)?.into_iter().map(|class| class.name());
     let run = names.filter(|name| !module.test_run.skipped && filter.includes(name));
     Ok(run.map(|root| Selector { root, only: None }).collect())
 }

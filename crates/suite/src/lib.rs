@@ -12,6 +12,6 @@ mod side;
 pub use compiler::{Remainder, TestCompiler, Texts, patched};
 pub use cuts::{Fault, Stub};
 pub use error::SuiteError;
-pub use install::{install_probes, install_tests};
+pub use install::{install_probes, install_tests, roots_in};
 pub use parity::{Tallies, Tally};
 pub use side::{Place, Side, source_of};

@@ -5,6 +5,7 @@ use std::collections::{BTreeMap, BTreeSet};
 use std::time::Duration;
 
 use mendel_bytecode::Probes;
+use mendel_java::names::outermost;
 use mendel_jvm::probed::{self, read_classes};
 use mendel_jvm::{RunRequest, RunnerSpec, Verdict, Workers};
 use mendel_project::ReportedTest;
@@ -79,7 +80,7 @@ impl Tallies {
 
     fn add(&mut self, class: &str, passed: Option<bool>) {
         let Some(passed) = passed else { return };
-        let tally = self.0.entry(class.split('$').next().unwrap_or(class).into()).or_default();
+        let tally = self.0.entry(outermost(class).into()).or_default();
         *(if passed { &mut tally.passed } else { &mut tally.failed }) += 1;
     }
 }

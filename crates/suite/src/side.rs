@@ -8,9 +8,9 @@ use serde::{Deserialize, Serialize};
 
 use mendel_bytecode::ClassInfo;
 use mendel_java::api::Api;
+use mendel_java::names::package_of;
 use mendel_java::patch::Sources;
 use mendel_java::source::SourceText;
-use mendel_java::value_ops::package_of;
 use mendel_jvm::Workers;
 use mendel_jvm::probed::{ClassBytes, read_classes};
 use mendel_project::{Build, Module};
@@ -90,6 +90,11 @@ impl Side {
     /// The name that the user knows a file of this side by.
     pub fn relative<'p>(&self, path: &'p Path) -> &'p Path {
         path.strip_prefix(&self.build.root).unwrap_or(path)
+    }
+
+    /// The text of a file, by the name that the user knows it by.
+    pub fn text(&self, file: &Path, encoding: &str) -> Option<SourceText> {
+        Some(SourceText::decode(&fs::read(self.build.root.join(file)).ok()?, encoding))
     }
 
     /// The source file of a main class.

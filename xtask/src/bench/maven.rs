@@ -1,31 +1,14 @@
-//! Times the `mendel` binary, with an empty cache, against the project's own Maven build,
-//! and asks Maven whether the repaired tests pass.
+//! Times the `mendel` binary and the project's own Maven build.
 
 use std::fs::{self, File};
 use std::path::{self, Path, PathBuf};
 use std::process::{Command, Stdio};
 use std::time::{Duration, Instant};
-use std::{env, fmt, thread};
+use std::{env, thread};
 
 use anyhow::{Context, Result, ensure};
-use mendel_repair::result::Outcome;
-
-use super::Arguments;
-use super::history::{Scratch, Stage};
-use super::report::Row;
 
 const POLL: Duration = Duration::from_millis(10);
-
-pub struct Race {
-    maven: Duration,
-    /// Maven's first complaint about the maintainers' revision.
-    maven_fault: Option<String>,
-    mendel: Duration,
-    /// `None` where the system has no `/proc`.
-    peak_kilobytes: Option<u64>,
-    accepted_choices: usize,
-    fault_afterwards: Option<String>,
-}
 
 /// The binary that was named, or else a release build of this workspace's.
 pub fn binary(named: Option<&Path>) -> Result<PathBuf> {
@@ -44,31 +27,6 @@ pub fn binary(named: Option<&Path>) -> Result<PathBuf> {
     };
     let built = String::from_utf8_lossy(&output.stdout).lines().find_map(executable);
     built.context("cargo did not build mendel; name a binary with --mendel")
-}
-
-pub fn race(
-    binary: &Path,
-    arguments: &Arguments,
-    scratch: &Scratch,
-    stage: &Stage,
-    rows: &[Row],
-) -> Result<Race> {
-    scratch.check_out(&stage.new)?;
-    let (maven, maven_fault) = time_clean_test(&stage.dir)?;
-
-    scratch.check_out(&stage.broken)?;
-    let choices = Vec::from_iter(rows.iter().filter(|row| row.outcome == Outcome::NeedsChoice));
-    let mut command = Command::new(binary);
-    command
-        .args(["repair", "--quiet", "--apply", "--base", &stage.old])
-        .args(choices.iter().map(|row| format!("--accept={}", row.id)))
-        .args(arguments.layout.jvm_arg.iter().map(|argument| format!("--jvm-arg={argument}")))
-        .current_dir(&stage.dir);
-    let Timed { time: mendel, peak_kilobytes, .. } = time_with_empty_cache(command)?;
-
-    let (_, fault_afterwards) = run_maven(&stage.dir, &["-o", "test"])?;
-    let accepted_choices = choices.len();
-    Ok(Race { maven, maven_fault, mendel, peak_kilobytes, accepted_choices, fault_afterwards })
 }
 
 /// B, and the build's first error if it fails.
@@ -115,7 +73,7 @@ pub fn time_with_cache(mut mendel: Command, cache: &Path) -> Result<Timed> {
 }
 
 /// The wall time and, if the build fails, its first error.
-fn run_maven(dir: &Path, goals: &[&str]) -> Result<(Duration, Option<String>)> {
+pub fn run_maven(dir: &Path, goals: &[&str]) -> Result<(Duration, Option<String>)> {
     let mut maven = Command::new(if cfg!(windows) { "mvn.cmd" } else { "mvn" });
     maven.arg("-B").args(goals).current_dir(dir);
     let started = Instant::now();
@@ -133,20 +91,4 @@ fn peak_resident_kilobytes(process: u32) -> Option<u64> {
     let status = fs::read_to_string(format!("/proc/{process}/status")).ok()?;
     let line = status.lines().find_map(|line| line.strip_prefix("VmHWM:"))?;
     line.split_whitespace().next()?.parse().ok()
-}
-
-impl fmt::Display for Race {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        let verdict = |fault: &Option<String>| {
-            fault.as_ref().map_or("passes".into(), |fault| format!("fails: {fault}"))
-        };
-        let (maven, mendel) = (self.maven.as_secs_f64(), self.mendel.as_secs_f64());
-        let memory =
-            self.peak_kilobytes.map_or("unknown".into(), |kb| format!("{} MiB", kb / 1024));
-        writeln!(f, "  B, `mvn -o clean test`: {maven:.1} s, {}", verdict(&self.maven_fault))?;
-        let ratio = mendel / maven;
-        writeln!(f, "  mendel, empty cache: {mendel:.1} s = {ratio:.2} B, peak memory {memory}")?;
-        let (choices, afterwards) = (self.accepted_choices, verdict(&self.fault_afterwards));
-        write!(f, "  `mvn -o test` after the repairs ({choices} by choice) {afterwards}")
-    }
 }

@@ -1,10 +1,5 @@
-//! The repair benchmark: replays a project's history and judges Mendel's repairs by the
-//! maintainers' own.
+//! The benchmarks, and what they share.
 
-mod agreement;
-mod arguments;
-mod command;
-pub mod engine;
 pub mod generate;
 mod history;
 pub mod intent;
@@ -12,13 +7,9 @@ mod layout;
 pub mod literals;
 mod log;
 pub mod maven;
-mod observe;
-mod replay;
-mod report;
+pub mod repair;
+pub mod replay;
 pub mod review;
 pub mod scale;
 mod stopwatch;
 mod suite;
-
-pub use arguments::Arguments;
-pub use command::run;

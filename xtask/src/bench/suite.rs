@@ -10,7 +10,7 @@ use mendel_jvm::probed::{self, read_classes};
 use mendel_jvm::{
     CompileRequest, Selector, TestResult, Workers, install_classes, tuned_for_traces,
 };
-use mendel_project::{Build, Cache, Cancel, Module, Project, TestRun};
+use mendel_project::{Build, Cache, Cancel, Jdk, Module, Project, TestRun};
 use mendel_symbolic::Program;
 use mendel_symbolic::run::Origin;
 use tempfile::TempDir;
@@ -20,6 +20,10 @@ use super::layout::Layout;
 /// A long trace takes several places among those that wait for replay, which bounds their memory.
 const QUEUE_PLACES: usize = 2048;
 const BYTES_OF_A_PLACE: usize = 16 << 10;
+
+pub fn workers(cache: &Cache, jobs: usize) -> Result<Workers> {
+    Ok(Workers::new(Jdk::find()?, cache.clone(), Cancel::default(), jobs)?)
+}
 
 /// Compiles the main code of the project in `dir`.
 pub fn build(dir: &Path, layout: &Layout, cache: &Cache, workers: &Workers) -> Result<Build> {
@@ -47,26 +51,27 @@ pub fn read_meanwhile(
     })
 }
 
-/// Returns the classes that the build would run.
-pub fn compile_tests(
+/// Compiles and installs all tests. Returns each module with the classes that its build would run,
+/// as far as their names contain one of `only`.
+pub fn suites<'b>(
     workers: &Workers,
-    build: &Build,
-    module: &Module,
+    build: &'b Build,
     only: &[String],
-) -> Result<Vec<Selector>> {
-    let Some(tests) = &module.test else { return Ok(Vec::new()) };
-    let request = CompileRequest::read(tests, &module.encoding)?;
-    let classes = match workers.compile_cached(&request, &build.root)? {
-        Ok(classes) => classes,
-        Err(failed) => bail!("the tests do not compile: {:?}", failed.errors.first()),
-    };
-    install_classes(&classes, &module.test_output)?;
-    let filter = module.test_run.class_filter()?;
-    let is_wanted = |name: &String| {
-        filter.includes(name) && (only.is_empty() || only.iter().any(|part| name.contains(part)))
-    };
-    let names = read_classes(&classes)?.into_iter().map(|class| class.name());
-    Ok(names.filter(is_wanted).map(|root| Selector { root, only: None }).collect())
+) -> Result<Vec<(&'b Module, Vec<Selector>)>> {
+    let mut suites = Vec::new();
+    for module in build.modules.iter().filter(|module| !module.test_run.skipped) {
+        let Some(tests) = &module.test else { continue };
+        let request = CompileRequest::read(tests, &module.encoding)?;
+        let classes = match workers.compile_cached(&request, &build.root)? {
+            Ok(classes) => classes,
+            Err(failed) => bail!("the tests do not compile: {:?}", failed.errors.first()),
+        };
+        install_classes(&classes, &module.test_output)?;
+        let mut roots = mendel_suite::roots_in(&classes, module)?;
+        roots.retain(|it| only.is_empty() || only.iter().any(|part| it.root.contains(part)));
+        suites.extend((!roots.is_empty()).then_some((module, roots)));
+    }
+    Ok(suites)
 }
 
 /// How to run a module's tests with trace probes, and the code that their traces refer to.

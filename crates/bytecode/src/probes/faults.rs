@@ -10,6 +10,7 @@ use crate::goals::is_written;
 use crate::opcode::*;
 use crate::pool::MemberRef;
 
+const NEGATION: &str = "a condition negated";
 const FAULTS: &str = "mendel.probe.Faults";
 /// The order in which a family of opcodes takes the types.
 const TYPES: [char; 4] = ['I', 'J', 'F', 'D'];
@@ -33,10 +34,21 @@ pub struct FaultSite {
     pub change: &'static str,
 }
 
+impl FaultSite {
+    /// The two faults that it stands for in a run of tests. There a condition is negated only where
+    /// it goes one way, or only where it goes the other.
+    pub fn halves(mut self) -> [Self; 2] {
+        if self.change == NEGATION {
+            self.change = "a condition stuck at one outcome";
+        }
+        [self.clone(), self]
+    }
+}
+
 impl Place {
     fn changes(&self) -> &'static [&'static str] {
         match self {
-            Self::Condition => &["a condition negated", "a boundary moved by one"],
+            Self::Condition => &[NEGATION, "a boundary moved by one"],
             Self::Operand("negated", _) => &["a sign reversed"],
             Self::Operand("shifted", _) => &["an operand altered"],
             Self::Operand(..) => &["another result returned"],

@@ -6,9 +6,9 @@ use std::sync::Arc;
 
 use mendel_bytecode::opcode::{ALOAD_3, ILOAD, PUTSTATIC};
 use mendel_java::api::{Api, access};
+use mendel_java::names::package_of;
 use mendel_java::sequence::{Kind, Operation};
 use mendel_java::types::{Bindings, OBJECT, Type};
-use mendel_java::value_ops::package_of;
 
 use super::generics::{self, classes_in};
 use super::helpers::Helper;

@@ -4,9 +4,9 @@
 use std::collections::HashSet;
 
 use mendel_java::api::{Api, access};
+use mendel_java::names::{package_of, simple_name};
 use mendel_java::sequence::{Kind, Operation};
 use mendel_java::types::{OBJECT, Type};
-use mendel_java::value_ops::{package_of, simple_name};
 
 use super::generics::{classes_in, without_wildcards};
 use super::jdk::is_of_jdk;

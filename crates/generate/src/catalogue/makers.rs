@@ -4,9 +4,9 @@
 use std::sync::Arc;
 
 use mendel_java::api::access;
+use mendel_java::names::package_of;
 use mendel_java::sequence::{Kind, Operation};
 use mendel_java::types::{Bindings, OBJECT, Type};
-use mendel_java::value_ops::package_of;
 
 use super::builder::Builder;
 use super::generics::{self, STRING};

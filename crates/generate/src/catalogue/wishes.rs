@@ -135,7 +135,7 @@ impl Builder<'_> {
         let Some(operation) = step.operation() else { return };
         // This also has the class fetched, if it is not known yet.
         self.intern(&Type::named(&operation.owner));
-        let package = mendel_java::value_ops::package_of(&operation.owner);
+        let package = mendel_java::names::package_of(&operation.owner);
         let is_safe = !is_of_jdk(&operation.owner)
             || operation.kind == Kind::Read
             || PLAIN_PACKAGES.contains(&package) && needs_no_guard(&member_of(operation));

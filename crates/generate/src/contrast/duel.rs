@@ -2,8 +2,8 @@
 
 use std::time::{Duration, Instant};
 
+use mendel_java::names::simple_name;
 use mendel_java::value::Value;
-use mendel_java::value_ops::simple_name;
 use mendel_jvm::invoke::{Stage, Wanted};
 
 use crate::catalogue::{Catalogue, Shape};

@@ -4,7 +4,7 @@ use std::collections::BTreeSet;
 use std::time::Instant;
 
 use mendel_bytecode::{ClassInfo, Instruction, Operand};
-use mendel_java::value_ops::simple_name;
+use mendel_java::names::simple_name;
 use mendel_jvm::guarded;
 use mendel_jvm::invoke::Stage;
 use mendel_suite::Side;

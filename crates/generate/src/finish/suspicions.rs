@@ -2,8 +2,8 @@
 
 use std::collections::BTreeSet;
 
+use mendel_java::names::simple_name;
 use mendel_java::value::Value;
-use mendel_java::value_ops::simple_name;
 
 use super::bench::Bench;
 use super::shrink::shrink;

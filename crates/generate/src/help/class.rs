@@ -4,6 +4,7 @@ use std::path::{Path, PathBuf};
 use std::{fs, io};
 
 use mendel_bytecode::ClassInfo;
+use mendel_java::names::outermost;
 use mendel_java::source::SourceText;
 use mendel_jvm::guarded::GUARDED;
 use mendel_jvm::probed::{self, ClassBytes};
@@ -32,7 +33,7 @@ pub(crate) struct HelpClass {
 
 impl HelpFile {
     pub fn of(site: &Site, subject: &str) -> Self {
-        let class = format!("{}Help", subject.split('$').next().unwrap_or_default());
+        let class = format!("{}Help", outermost(subject));
         let inside = PathBuf::from_iter(class.split('.')).with_extension("java");
         let known = site.module.test.iter().flat_map(|it| {
             let places = it.source_roots.iter().map(|root| root.join(&inside));

@@ -3,7 +3,7 @@
 use std::fmt;
 
 use mendel_bytecode::{MemberRef, descriptor};
-use mendel_java::value_ops::simple_name;
+use mendel_java::names::simple_name;
 use regex::Regex;
 use serde::Deserialize;
 

@@ -1,6 +1,6 @@
 //! What became of the help: the branches that it sets apart, and the pieces that had no effect.
 
-use mendel_java::value_ops::simple_name;
+use mendel_java::names::simple_name;
 use mendel_jvm::invoke::Wanted;
 
 use crate::error::Result;

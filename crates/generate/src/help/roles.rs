@@ -2,7 +2,7 @@
 
 use mendel_bytecode::{ClassInfo, MemberRef, MethodInfo, descriptor};
 use mendel_java::api::access;
-use mendel_java::value_ops::simple_name;
+use mendel_java::names::simple_name;
 
 use super::class::HelpClass;
 

@@ -3,7 +3,7 @@
 use std::path::PathBuf;
 
 use mendel_bytecode::{MemberRef, descriptor};
-use mendel_java::value_ops::{package_of, simple_name};
+use mendel_java::names::{package_of, simple_name};
 
 use super::codebase::{Codebase, call_label, class_label};
 use super::finding::{Finding, Remedy};

@@ -4,8 +4,8 @@ use std::collections::{BTreeMap, BTreeSet};
 
 use mendel_bytecode::{ClassInfo, MemberRef, MethodInfo, descriptor};
 use mendel_java::api::Api;
+use mendel_java::names::simple_name;
 use mendel_java::sequence::{Kind, Operation, Slot, Term};
-use mendel_java::value_ops::simple_name;
 use mendel_jvm::probed::ClassBytes;
 use mendel_symbolic::run::Site as Instruction;
 

@@ -4,8 +4,6 @@ use std::collections::{BTreeMap, BTreeSet};
 use std::path::PathBuf;
 use std::sync::Arc;
 
-use mendel_java::source::SourceText;
-
 use super::codebase::Codebase;
 use super::model::{Line, Obstacle};
 use super::routes::{DeadEnd, Reach, Routes};
@@ -47,8 +45,8 @@ pub(super) fn sources(code: &Codebase, obstacles: &[Obstacle]) -> BTreeMap<PathB
     let linked = obstacles.iter().flat_map(|it| &it.chain).filter_map(|it| it.place.file.clone());
     let files = BTreeSet::from_iter(linked.chain(site.side.main_file(&code.subject.name)));
     let read = |file: PathBuf| {
-        let bytes = std::fs::read(site.side.build.root.join(&file)).ok()?;
-        Some((file, SourceText::decode(&bytes, &site.module.encoding).shared_text()))
+        let text = site.side.text(&file, &site.module.encoding)?;
+        Some((file, text.shared_text()))
     };
     files.into_iter().filter_map(read).collect()
 }

@@ -1,7 +1,7 @@
 //! Dead ends where a run does not turn away but ends: by an exception, or by the guard.
 
 use mendel_bytecode::MemberRef;
-use mendel_java::value_ops::simple_name;
+use mendel_java::names::simple_name;
 use mendel_symbolic::evidence::Failure;
 use mendel_symbolic::run::Run;
 

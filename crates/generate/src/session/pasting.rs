@@ -5,8 +5,8 @@ use std::collections::BTreeSet;
 
 use mendel_java::imports::Header;
 use mendel_java::lexer;
+use mendel_java::names::{package_of, simple_name};
 use mendel_java::source::line_number;
-use mendel_java::value_ops::{package_of, simple_name};
 
 use super::rounds::Session;
 

@@ -5,7 +5,7 @@ use std::path::{Path, PathBuf};
 use std::time::{Duration, Instant};
 
 use mendel_bytecode::Probes;
-use mendel_java::value_ops::simple_name;
+use mendel_java::names::simple_name;
 use mendel_jvm::guarded::GUARDED;
 use mendel_jvm::probed;
 use mendel_suite::Side;

@@ -2,8 +2,8 @@
 
 use mendel_bytecode::descriptor;
 use mendel_java::lexer;
+use mendel_java::names::simple_name;
 use mendel_java::source::line_number;
-use mendel_java::value_ops::simple_name;
 
 use super::pasting::with_members;
 use crate::help::HelpFile;

@@ -6,7 +6,7 @@ use std::sync::Arc;
 
 use mendel_bytecode::{ClassInfo, Goal, MemberRef, Operand, Probes, faults, goals};
 use mendel_java::api::Api;
-use mendel_java::value_ops::package_of;
+use mendel_java::names::package_of;
 use mendel_jvm::Selector;
 use mendel_jvm::guarded::GUARDED;
 use mendel_jvm::invoke::Stage;

@@ -1,13 +1,11 @@
 //! The module in which some classes are tested: its guarded class path, its JUnit and its level of Java.
 
-use std::fs;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
 use mendel_bytecode::{ClassInfo, Probes};
 use mendel_java::api::Api;
 use mendel_java::recording::is_test_framework;
-use mendel_java::source::SourceText;
 use mendel_jvm::probed::{self, ClassBytes, class_names};
 use mendel_jvm::{CompileRequest, Source, guarded};
 use mendel_project::{Compilation, Module};
@@ -183,8 +181,7 @@ impl<'a> Site<'a> {
 
     /// The text of a main class's file. A class from a jar has none.
     pub fn source_of(&self, class: &str) -> Option<String> {
-        let bytes = fs::read(self.side.build.root.join(self.side.main_file(class)?)).ok()?;
-        let text = SourceText::decode(&bytes, &self.module.encoding);
+        let text = self.side.text(&self.side.main_file(class)?, &self.module.encoding)?;
         // For javac a lone carriage return ends a line too.
         Some(text.text().replace("\r\n", "\n").replace('\r', "\n"))
     }

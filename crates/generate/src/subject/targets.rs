@@ -3,7 +3,7 @@
 use std::collections::BTreeSet;
 use std::path::PathBuf;
 
-use mendel_java::value_ops::{package_of, simple_name};
+use mendel_java::names::{package_of, simple_name};
 use mendel_jvm::probed::class_names;
 use mendel_suite::Side;
 

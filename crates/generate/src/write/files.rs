@@ -4,10 +4,10 @@ use std::collections::HashMap;
 use std::ops::Range;
 use std::path::PathBuf;
 
+use mendel_java::names::{outermost, package_of, simple_name};
 use mendel_java::source::Charset;
 use mendel_java::syntax::Unit;
 use mendel_java::tree::{NodeData, Tree};
-use mendel_java::value_ops::{package_of, simple_name};
 use mendel_java::writer::{Style, Writer};
 use mendel_jvm::Source;
 
@@ -52,7 +52,7 @@ pub(crate) fn file(site: &Site, subject: &Subject, tests: &[Test], is_raw: &[boo
     let public = if framework == Framework::Jupiter { "" } else { "public " };
     with_writer(site, subject.package(), |writer| {
         // This comes first, so that JUnit gets the simple name unless the class under test has it.
-        let own = writer.class_named(subject.name.split('$').next().unwrap_or_default());
+        let own = writer.class_named(outermost(&subject.name));
         let marker = match framework {
             Framework::Jupiter => "org.junit.jupiter.api.Test",
             Framework::TestNg => "org.testng.annotations.Test",

@@ -1,7 +1,7 @@
 //! The source of a helper: alone in a file while the search uses it, and inside the class of tests later.
 
+use mendel_java::names::simple_name;
 use mendel_java::types::Type;
-use mendel_java::value_ops::simple_name;
 use mendel_java::writer::Writer;
 
 use super::files::INDENT;

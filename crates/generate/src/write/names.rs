@@ -1,7 +1,7 @@
 //! Names for variables.
 
+use mendel_java::names::simple_name;
 use mendel_java::types::Type;
-use mendel_java::value_ops::simple_name;
 
 const RESERVED: &str = "abstract assert boolean break byte case catch char class const continue \
     default do double else enum expected extends false final finally float for goto if implements \

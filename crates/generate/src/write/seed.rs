@@ -3,8 +3,8 @@
 use std::collections::BTreeSet;
 
 use mendel_bytecode::MemberRef;
+use mendel_java::names::simple_name;
 use mendel_java::types::Type;
-use mendel_java::value_ops::simple_name;
 
 use super::files::{printer, throws, with_writer};
 use super::{helpers, names};

@@ -3,9 +3,9 @@
 
 use std::collections::HashSet;
 
+use mendel_java::names::simple_name;
 use mendel_java::sequence::Kind;
 use mendel_java::value::Value;
-use mendel_java::value_ops::simple_name;
 
 use super::phrases::{described, gist, numeral, quality, spelled, words};
 use crate::catalogue::{Call, Catalogue, Shape};

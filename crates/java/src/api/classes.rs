@@ -9,7 +9,7 @@ use super::diff::ApiDiff;
 use super::features::{self, Vocabulary, vocabulary};
 use super::similarity::{self, Match};
 use super::surface::{Api, is_named};
-use crate::value_ops::simple_name;
+use crate::names::simple_name;
 
 /// A class does not become one of these by a rename.
 const KINDS: u16 = access::INTERFACE | access::ANNOTATION | access::ENUM;

@@ -7,9 +7,9 @@ use std::sync::Arc;
 use super::classes::Profile;
 use super::similarity::Match;
 use super::surface::{Api, is_named};
+use crate::names::package_of;
 use crate::sequence::{Operation, Term};
 use crate::types::Type;
-use crate::value_ops::package_of;
 
 pub struct ApiDiff<'a> {
     pub old: &'a Api,

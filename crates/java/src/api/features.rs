@@ -4,7 +4,7 @@ use std::collections::{BTreeSet, HashMap};
 
 use mendel_bytecode::{ClassInfo, Instruction, MethodInfo, Operand};
 
-use crate::value_ops::simple_name;
+use crate::names::simple_name;
 
 /// The opcodes of `iload`, `iload_0` and `aload_3`. Those before `iload` push constants.
 const LOAD: u8 = 0x15;

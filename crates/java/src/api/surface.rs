@@ -6,8 +6,9 @@ use std::sync::{Arc, OnceLock};
 use mendel_bytecode::{ClassInfo, MethodInfo, Operand};
 
 use super::access;
+use crate::names::is_local;
+use crate::names::package_of;
 use crate::sequence::{Body, Operation};
-use crate::value_ops::package_of;
 
 /// Classes by binary name. A copy shares them.
 #[derive(Clone, Default)]
@@ -193,7 +194,7 @@ impl Api {
 
 /// Whether source code can name the class, unlike an anonymous or local one.
 pub(super) fn is_named(class: &ClassInfo) -> bool {
-    let is_numbered =
-        class.name.split('$').skip(1).any(|part| part.starts_with(|c: char| c.is_ascii_digit()));
-    class.access & access::SYNTHETIC == 0 && !is_numbered && !class.name.ends_with("-info")
+    class.access & access::SYNTHETIC == 0
+        && !is_local(&class.name)
+        && !class.name.ends_with("-info")
 }

@@ -7,10 +7,10 @@ use mendel_bytecode::{ClassInfo, Declared, FieldInfo, MemberRef, MethodInfo};
 use super::operation::{Kind, Operation};
 use super::term::Term;
 use crate::api::{Api, access};
+use crate::names::package_of;
 use crate::tree::Symbol;
 use crate::types::Type;
 use crate::value::Value;
-use crate::value_ops::package_of;
 
 impl Api {
     pub(crate) fn read_operations(&self, class: &ClassInfo) -> Vec<Arc<Operation>> {

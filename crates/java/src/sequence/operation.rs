@@ -6,8 +6,8 @@ use std::sync::Arc;
 use mendel_bytecode::{Declared, descriptor};
 
 use crate::api::access;
+use crate::names::simple_name;
 use crate::types::{OBJECT, Signature, Type};
-use crate::value_ops::simple_name;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub enum Kind {

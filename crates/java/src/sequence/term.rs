@@ -5,9 +5,9 @@ use std::sync::Arc;
 
 use super::operation::{Kind, Operation};
 use crate::api::Api;
+use crate::names::simple_name;
 use crate::types::{Bindings, OBJECT, Type};
 use crate::value::Value;
-use crate::value_ops::simple_name;
 
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
 pub enum Term {

@@ -3,7 +3,7 @@
 use std::collections::BTreeMap;
 use std::fmt;
 
-use crate::value_ops::simple_name;
+use crate::names::simple_name;
 
 pub const OBJECT: &str = "java.lang.Object";
 

@@ -5,11 +5,11 @@ use std::collections::BTreeSet;
 
 use crate::assertions::Table;
 use crate::edit::Edit;
+use crate::names::{package_of, simple_name};
 use crate::patch::Patch;
 use crate::source::Charset;
 use crate::syntax::{Node, Unit};
 use crate::value::{Access, TypeName};
-use crate::value_ops::{package_of, simple_name};
 
 /// What a file's code may use.
 #[derive(Clone, Copy)]

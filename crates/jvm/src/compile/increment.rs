@@ -7,7 +7,7 @@ use std::path::{Path, PathBuf};
 use mendel_bytecode::{ClassInfo, digest};
 use mendel_java::imports::Header;
 use mendel_java::lexer;
-use mendel_java::value_ops::package_of;
+use mendel_java::names::package_of;
 use serde::{Deserialize, Serialize};
 
 use super::inputs::{Inputs, Interfaces, add_interfaces};

@@ -7,7 +7,7 @@ use std::io::{self, BufReader};
 use std::path::{Path, PathBuf};
 
 use mendel_bytecode::{ClassInfo, digest};
-use mendel_java::value_ops::top_level_name;
+use mendel_java::names::{is_local, outermost_simple_name};
 use mendel_project::{Jdk, Key};
 use serde::{Deserialize, Serialize};
 use zip::ZipArchive;
@@ -102,16 +102,15 @@ pub(super) fn add_interfaces<'a>(
 ) {
     for class in classes {
         let name = class.name();
-        // No other file can name an anonymous or local class.
-        if name.split('$').skip(1).any(|part| part.starts_with(|it: char| it.is_ascii_digit())) {
+        if is_local(&name) {
             continue;
         }
-        let entry = all.entry(top_level_name(&name).into()).or_default();
+        let entry = all.entry(outermost_simple_name(&name).into()).or_default();
         let info = ClassInfo::outline(&class.bytes).ok();
         let hash = info.as_ref().and_then(|info| digest::declarations(&class.bytes, info).ok());
         entry.hash = entry.hash.wrapping_add(hash.unwrap_or_else(|| digest::of(&class.bytes)));
         let parents = info.iter().flat_map(|it| it.superclass.iter().chain(&it.interfaces));
-        entry.parents.extend(parents.map(|it| top_level_name(it).to_owned()));
+        entry.parents.extend(parents.map(|it| outermost_simple_name(it).to_owned()));
     }
 }
 

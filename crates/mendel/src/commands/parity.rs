@@ -1,5 +1,6 @@
 //! `mendel doctor --tests`: whether the tests end in Mendel as they do in the build tool.
 
+use mendel_java::names::outermost;
 use mendel_jvm::Workers;
 use mendel_project::{Build, Cancel, Module, Progress, Project};
 use mendel_report::{Check, Status};
@@ -35,7 +36,7 @@ pub fn checks(
 
 /// The build tool runs the tests of all modules, whatever `--module` says.
 fn is_left_out(build: &Build, class: &str) -> bool {
-    let file = class.split('$').next().unwrap_or(class).replace('.', "/") + ".java";
+    let file = outermost(class).replace('.', "/") + ".java";
     let has_it = |module: &&Module| {
         module.test.iter().flat_map(|it| &it.sources).any(|it| it.ends_with(&file))
     };

@@ -10,15 +10,8 @@ const STALL: Duration = Duration::from_secs(5);
 impl Options {
     /// Also returns the port, which is 0 for any, and the stall.
     pub fn for_assist(&self, flags: AssistFlags) -> (mendel_generate::Options, u16, Duration) {
-        let AssistFlags { class, port, stall, seed, out, ignore_existing } = flags;
-        let own = GenerateFlags {
-            targets: vec![class],
-            budget: None,
-            seed,
-            out,
-            ignore_existing,
-            shard: None,
-        };
+        let AssistFlags { class, port, stall, search } = flags;
+        let own = GenerateFlags { targets: vec![class], search, ..GenerateFlags::default() };
         let port = port.or(self.config.port).unwrap_or(0);
         (self.for_generate(own), port, stall.or(self.config.stall).unwrap_or(STALL))
     }

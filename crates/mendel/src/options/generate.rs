@@ -5,7 +5,7 @@ use std::path::PathBuf;
 use mendel_generate::Explaining;
 
 use super::Options;
-use crate::flags::{ExplainFlags, GenerateFlags};
+use crate::flags::{ExplainFlags, GenerateFlags, SearchFlags};
 
 impl Options {
     /// Without Z3, which is looked for once the cache is open.
@@ -14,9 +14,9 @@ impl Options {
         mendel_generate::Options {
             targets: flags.targets,
             budget: flags.budget.or(config.budget).unwrap_or(defaults.budget),
-            seed: flags.seed.or(config.seed).unwrap_or(defaults.seed),
-            out: self.origins.path(flags.out, config.out.as_ref()),
-            ignores_existing: flags.ignore_existing || config.ignore_existing,
+            seed: flags.search.seed.or(config.seed).unwrap_or(defaults.seed),
+            out: self.origins.path(flags.search.out, config.out.as_ref()),
+            ignores_existing: flags.search.ignore_existing || config.ignore_existing,
             jobs: self.jobs,
             z3: None,
             explaining: None,
@@ -31,14 +31,8 @@ impl Options {
         let ExplainFlags { targets, budget, seed, out, html, ignore_existing, only_existing } =
             flags;
         let explaining = Explaining { searches: !only_existing, writes_tests: out.is_some() };
-        let mut own = self.for_generate(GenerateFlags {
-            targets,
-            budget,
-            seed,
-            out,
-            ignore_existing,
-            shard: None,
-        });
+        let search = SearchFlags { seed, out, ignore_existing };
+        let mut own = self.for_generate(GenerateFlags { targets, budget, search, shard: None });
         own.out.take_if(|_| !explaining.writes_tests);
         own.ignores_existing &= !only_existing;
         own.explaining = Some(explaining);

@@ -5,7 +5,7 @@ use std::path::PathBuf;
 use mendel_review::result::Kind;
 
 use super::Options;
-use crate::flags::{GenerateFlags, ReviewFlags, ReviewOutputFlags};
+use crate::flags::{GenerateFlags, ReviewFlags, ReviewOutputFlags, SearchFlags};
 
 pub struct ReviewOutput {
     /// Absolute.
@@ -18,6 +18,7 @@ pub struct ReviewOutput {
 impl Options {
     pub fn for_review(&self, flags: &ReviewFlags) -> mendel_review::Options {
         let (config, defaults) = (&self.config, mendel_review::Options::default());
+        let search = SearchFlags { seed: flags.seed, ..SearchFlags::default() };
         mendel_review::Options {
             jobs: self.jobs,
             everything: flags.everything || config.everything,
@@ -30,7 +31,7 @@ impl Options {
             generating: flags.generate.then(|| mendel_generate::Options {
                 budget: flags.budget.unwrap_or(mendel_review::SEARCH_BUDGET),
                 ignores_existing: false,
-                ..self.for_generate(GenerateFlags { seed: flags.seed, ..GenerateFlags::default() })
+                ..self.for_generate(GenerateFlags { search, ..GenerateFlags::default() })
             }),
             ..defaults
         }

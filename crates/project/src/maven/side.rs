@@ -43,11 +43,8 @@ pub fn modules(job: &Job, reactor: &Reactor) -> Result<Vec<Module>> {
     let mut modules = Vec::new();
     for described in &description.modules {
         let mut module = module::assemble(&description, described, job.toolchain)?;
-        if module.test.is_some() && !module.test_run.skipped {
-            let (classpath, repository) = (&mut module.test_run.classpath, &description.repository);
-            let fetch = |wanted: &[_]| maven(job, &pom)?.fetch(wanted, Some(&pom));
-            classpath.extend(launcher::missing_jars(classpath, Some(repository), fetch)?);
-        }
+        let fetch = |wanted: &[_]| maven(job, &pom)?.fetch(wanted, Some(&pom));
+        launcher::complete(&mut module, Some(&description.repository), fetch)?;
         modules.push(module);
     }
     Ok(modules)

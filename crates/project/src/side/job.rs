@@ -77,13 +77,8 @@ impl Job<'_> {
 
     /// Adds the launcher and engine that the tests lack, from outside any Maven build.
     pub fn complete_junit(&self, module: &mut Module) -> Result<()> {
-        if module.test.is_some() && !module.test_run.skipped {
-            let (classpath, repository) =
-                (&mut module.test_run.classpath, usual_local_repository());
-            classpath.extend(launcher::missing_jars(classpath, repository.as_deref(), |wanted| {
-                Maven::installed(self.cache, self.jdk, self.cancel)?.fetch(wanted, None)
-            })?);
-        }
-        Ok(())
+        launcher::complete(module, usual_local_repository().as_deref(), |wanted| {
+            Maven::installed(self.cache, self.jdk, self.cancel)?.fetch(wanted, None)
+        })
     }
 }

@@ -4,8 +4,8 @@ use std::collections::{BTreeSet, HashSet};
 
 use mendel_bytecode::MethodInfo;
 use mendel_java::lexer;
+use mendel_java::names::simple_name;
 use mendel_java::recording::Recording;
-use mendel_java::value_ops::simple_name;
 
 use super::causes::Blame;
 use super::hunks::constants_defined;

@@ -8,7 +8,6 @@ use std::path::{Path, PathBuf};
 
 use mendel_bytecode::{ClassInfo, descriptor};
 use mendel_java::api::Api;
-use mendel_java::source::SourceText;
 use mendel_java::syntax::{Node, Unit};
 use mendel_jvm::CompileRequest;
 
@@ -135,8 +134,8 @@ fn name_abstract_parameters(
         classes.map(|it| (it.name.clone(), it.clone())).collect();
     let read = |name: &String| {
         let file = lab.side.main_file(name)?;
-        let bytes = fs::read(lab.side.build.root.join(&file)).ok()?;
-        Some((file, SourceText::decode(&bytes, &lab.module.encoding).shared_text()))
+        let text = lab.side.text(&file, &lab.module.encoding)?;
+        Some((file, text.shared_text()))
     };
     let units = version.parse(&classes.keys().filter_map(read).collect())?;
     for declaration in units.values().flat_map(Unit::nodes).filter(|node| node.is("METHOD")) {

@@ -3,9 +3,9 @@
 use std::fmt;
 use std::sync::Arc;
 
+use mendel_java::names::simple_name;
 use mendel_java::sequence::Operation;
 use mendel_java::types::Type;
-use mendel_java::value_ops::simple_name;
 
 /// Members sort first, since their edits take precedence over those of the class names in them.
 #[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord)]

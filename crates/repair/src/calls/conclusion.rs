@@ -2,8 +2,8 @@
 
 use std::collections::BTreeMap;
 
+use mendel_java::names::simple_name;
 use mendel_java::syntax::Node;
-use mendel_java::value_ops::simple_name;
 
 use super::adaptation::{Adaptation, Adaptations};
 use super::fix::{Fix, Footing, How};

@@ -3,8 +3,8 @@
 use std::collections::BTreeMap;
 use std::sync::Arc;
 
+use mendel_java::names::package_of;
 use mendel_java::syntax::{Node, Unit};
-use mendel_java::value_ops::package_of;
 
 use super::change::Change;
 use super::world::World;

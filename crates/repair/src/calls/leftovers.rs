@@ -3,8 +3,8 @@
 use std::ops::Range;
 
 use mendel_java::layout::whole_lines;
+use mendel_java::names::package_of;
 use mendel_java::syntax::Node;
-use mendel_java::value_ops::package_of;
 
 use super::flow::{is_local, is_simple};
 use super::world::World;

@@ -6,11 +6,11 @@ use std::sync::Arc;
 
 use mendel_java::api::similarity::of_words;
 use mendel_java::api::{Api, Vocabulary, access};
+use mendel_java::names::simple_name;
 use mendel_java::sequence::{Kind, Operation, Priced, Slot, Term};
 use mendel_java::syntax::Node;
 use mendel_java::types::Type;
 use mendel_java::value::Value;
-use mendel_java::value_ops::simple_name;
 
 use super::discover::Sites;
 use super::fix::Offer;

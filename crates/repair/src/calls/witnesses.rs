@@ -5,6 +5,7 @@ use std::path::PathBuf;
 
 use mendel_bytecode::ClassInfo;
 use mendel_java::lexer;
+use mendel_java::names::outermost;
 use mendel_jvm::TestId;
 
 use super::discover::Sites;
@@ -56,7 +57,7 @@ pub fn subjects(broken: &Version, on_old: &Version, survey: &Survey) -> Vec<Subj
             .filter(|class| on_old.lineage(class).contains(&test.class.as_str()))
         {
             let id = TestId { class: class.into(), method: test.method.clone() };
-            let root = class.split('$').next().unwrap_or(class).into();
+            let root = outermost(class).into();
             all.entry(id.clone()).or_insert(Subject { id, root, needs_new_jvm: false, time_limit });
         }
     }

@@ -65,7 +65,7 @@ pub fn is_plain_answer(condition: Node, wanted: bool) -> bool {
         "EQUAL_TO" | "NOT_EQUAL_TO" => condition.is("EQUAL_TO") != wanted,
         "METHOD_INVOCATION" if wanted => {
             let is_bare = condition.child("arguments").is_none() && !has_arithmetic(condition);
-            is_bare || (!is_of_jdk(condition) && condition.name() != "equals")
+            is_bare || (!condition.calls_jdk() && condition.name() != "equals")
         }
         "METHOD_INVOCATION" | "IDENTIFIER" | "MEMBER_SELECT" | "ARRAY_ACCESS" => true,
         "INSTANCE_OF" | "CONDITIONAL_AND" => !wanted,
@@ -94,10 +94,6 @@ fn checks_a_sign(comparison: Node) -> bool {
 
 pub fn is_comparison(node: Node) -> bool {
     node.is_call() && matches!(node.name(), "compare" | "compareTo" | "compareToIgnoreCase")
-}
-
-pub fn is_of_jdk(node: Node) -> bool {
-    node.is_call() && node.symbol().is_some_and(|method| method.class.starts_with("java."))
 }
 
 fn flipped_operator(comparison: Node) -> Option<Edit> {

@@ -90,12 +90,8 @@ pub fn callee_name(call: Node) -> Option<String> {
     let callee = call.symbol()?;
     let is_constructor = callee.name == "<init>";
     Some(
-        if is_constructor {
-            mendel_java::value_ops::simple_name(&callee.class)
-        } else {
-            &callee.name
-        }
-        .into(),
+        if is_constructor { mendel_java::names::simple_name(&callee.class) } else { &callee.name }
+            .into(),
     )
 }
 

@@ -6,7 +6,7 @@ use mendel_java::lexer::{self, TokenKind};
 use mendel_java::syntax::Node;
 use mendel_java::value::Value;
 
-use super::flips::{is_comparison, is_of_jdk, is_plain_answer};
+use super::flips::{is_comparison, is_plain_answer};
 use crate::lab::Version;
 use crate::proposal::{Proposal, intent};
 
@@ -32,12 +32,12 @@ pub fn doubting_hollow_edits(version: &Version, proposal: Proposal) -> Proposal 
 fn doubt<'a>(table: &'a Table, node: Node<'a>, edit: &Edit) -> Option<&'static str> {
     let parent = node.parent().filter(|_| node.span() == edit.span)?;
     let is_text = matches!(&lexer::tokens(&edit.text)[..], [only] if only.kind == TokenKind::Text);
-    let is_search = |it: Node| is_of_jdk(it) && it.name().to_lowercase().ends_with("indexof");
+    let is_search = |it: Node| it.calls_jdk() && it.name().to_lowercase().ends_with("indexof");
     let is_twin = |other: &Node| *other != node && other.text() == edit.text;
     if is_verdict(table, node) || (edit.text == "-1" && judged(table, node).is_some_and(is_search))
     {
         Some(NOTHING_LEFT)
-    } else if is_of_jdk(parent) && parent.name().starts_with("replace") {
+    } else if parent.calls_jdk() && parent.name().starts_with("replace") {
         parent.arguments().iter().any(is_twin).then_some(NO_EFFECT)
     } else {
         (node.is_variable() && parent.is("PLUS") && is_text).then_some(PASTED)
@@ -50,7 +50,7 @@ pub fn is_verdict<'a>(table: &'a Table, literal: Node<'a>) -> bool {
     let Some((value, judged)) = literal.literal().zip(judged(table, literal)) else { return false };
     match value {
         Value::Boolean { value } => {
-            (judged.is("EQUAL_TO") || judged.is("NOT_EQUAL_TO") || is_of_jdk(judged))
+            (judged.is("EQUAL_TO") || judged.is("NOT_EQUAL_TO") || judged.calls_jdk())
                 && !is_plain_answer(judged, *value)
         }
         _ => value.as_float() == Some(0.0) && (judged.is("MINUS") || is_comparison(judged)),

@@ -1,9 +1,9 @@
 //! Says why a failure got no proposal.
 
 use mendel_java::assertions::Check;
+use mendel_java::names::simple_name;
 use mendel_java::recording::Thrown;
 use mendel_java::syntax::Node;
-use mendel_java::value_ops::simple_name;
 
 use super::flow::Nature;
 use super::rewrite::Rewriter;

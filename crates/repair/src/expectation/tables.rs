@@ -1,6 +1,5 @@
 //! Expected values that come out of a table: an array that a loop walks, or a provider's rows.
 
-use super::flips::is_of_jdk;
 use super::rewrite::Rewriter;
 use crate::proposal::{Proposal, intent};
 use mendel_java::syntax::Node;
@@ -8,8 +7,6 @@ use mendel_java::value::Value;
 
 /// How many equal literals are tried when nothing says which of them is the expectation.
 pub const MOST_GUESSES: usize = 12;
-
-const LARGEST_SLICE: usize = 400;
 
 impl<'a> Rewriter<'a> {
     /// The last resort for tables, loops and providers: any literal that flows into `node` and
@@ -46,51 +43,6 @@ impl<'a> Rewriter<'a> {
         let (value, _) = fitting.next().filter(|_| fitting.next().is_none())?;
         let moved = self.replaced(index, index.literal()?, &Value::Int { value }, intent::WHOLE);
         moved.map(|proposal| proposal.as_fallback())
-    }
-
-    /// `node` and all the code that goes into it, each with whether a table lies on the way.
-    pub fn behind(self, node: Node<'a>) -> Vec<(Self, Node<'a>, bool)> {
-        let mut slice = vec![(self, node, false)];
-        let mut next = 0;
-        while let Some(&(rewriter, root, through_table)) =
-            slice.get(next).filter(|_| next < LARGEST_SLICE)
-        {
-            next += 1;
-            for part in root.descendants() {
-                let is_selected = part.parent().is_some_and(picks_a_part);
-                for (rewriter, source, is_table) in rewriter.feeding(part) {
-                    if !slice.iter().any(|(_, known, _)| *known == source) {
-                        slice.push((rewriter, source, through_table || is_table || is_selected));
-                    }
-                }
-            }
-        }
-        slice
-    }
-
-    /// The code that gives a variable or a helper's call its value, and whether that is a table.
-    pub fn feeding(self, node: Node<'a>) -> Vec<(Self, Node<'a>, bool)> {
-        let is_named = node.is_variable() || node.is("METHOD_INVOCATION");
-        let Some(declaration) = is_named.then(|| self.scene.version.declaration(node)).flatten()
-        else {
-            return Vec::new();
-        };
-        if declaration.is("METHOD") {
-            return declaration.child("body").map(|body| (self, body, true)).into_iter().collect();
-        }
-        let mut tables =
-            if self.varies_by_call(node) { self.providers(declaration) } else { Vec::new() };
-        match declaration.parent() {
-            Some(each) if each.is("ENHANCED_FOR_LOOP") => tables.extend(each.child("expression")),
-            Some(lambda) if lambda.is("LAMBDA_EXPRESSION") => {
-                tables.extend(lambda.parent().and_then(Node::receiver))
-            }
-            _ => {}
-        }
-        tables.extend(self.uses_of(declaration).into_iter().flat_map(added_through));
-        let direct =
-            self.definitions(node).into_iter().map(|(rewriter, value)| (rewriter, value, false));
-        direct.chain(tables.into_iter().map(|table| (self, table, true))).collect()
     }
 
     /// Whether the node is written down with the value `value`, or at least in its shape.
@@ -151,7 +103,7 @@ impl<'a> Rewriter<'a> {
     }
 
     /// The methods that supply a parameterized test's arguments.
-    fn providers(self, declaration: Node<'a>) -> Vec<Node<'a>> {
+    pub(super) fn providers(self, declaration: Node<'a>) -> Vec<Node<'a>> {
         let test = self.scene.test_method();
         let sources =
             test.into_iter().chain(declaration.enclosing_class()).flat_map(Node::annotations);
@@ -186,28 +138,4 @@ impl<'a> Rewriter<'a> {
             units.into_iter().flat_map(|unit| unit.nodes()).filter(|node| node.role() == "members");
         members.filter(|member| Some(*member) != test).filter(is_provider).collect()
     }
-}
-
-/// What a statement such as `name.append(a).append(b);`, `name[i] = a;` or `name += a;` puts
-/// into the variable. A call of anything but the JDK may do more than that, and does not count.
-fn added_through(name: Node) -> Vec<Node> {
-    let leads = |outer: &Node| outer.span().start == name.span().start && !outer.is_statement();
-    let Some(whole) = name.ancestors().take_while(leads).last() else { return Vec::new() };
-    let is_plain = whole.is("ASSIGNMENT") && whole.child("variable") == Some(name);
-    match whole.parent() {
-        Some(statement) if !statement.is("EXPRESSION_STATEMENT") || is_plain => Vec::new(),
-        _ if whole.is_call() && whole.chain().all(is_of_jdk) => vec![whole],
-        _ if whole.kind().ends_with("ASSIGNMENT") => {
-            whole.child("expression").into_iter().collect()
-        }
-        _ => Vec::new(),
-    }
-}
-
-/// Whether the node takes an item or a field out of a value, and does not compute with it.
-fn picks_a_part(node: Node) -> bool {
-    let call = node.parent().filter(|_| node.role() == "methodSelect");
-    let computes = call
-        .is_some_and(|call| call.child("arguments").is_some() && !call.name().starts_with("get"));
-    node.is("ARRAY_ACCESS") || (node.is("MEMBER_SELECT") && !computes)
 }

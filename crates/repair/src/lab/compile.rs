@@ -8,8 +8,8 @@ use mendel_java::syntax::Unit;
 use mendel_jvm::CompileRequest;
 use mendel_suite::{Remainder, TestCompiler, Texts, patched};
 
-use super::bench::Lab;
 use super::run::Subject;
+use super::setting::Lab;
 use super::version::Version;
 use crate::error::Result;
 

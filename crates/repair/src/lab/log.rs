@@ -5,8 +5,8 @@ use std::path::PathBuf;
 use std::time::Duration;
 
 use mendel_bytecode::{Site, SiteKind};
+use mendel_java::names::simple_name;
 use mendel_java::recording::{Event, Watch};
-use mendel_java::value_ops::simple_name;
 use mendel_jvm::{Selector, TestResult, Verdict};
 
 use super::run::Subject;

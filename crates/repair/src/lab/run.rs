@@ -10,7 +10,7 @@ use mendel_java::recording::Watch;
 use mendel_jvm::{RunRequest, Runner, RunnerSpec, Selector, TestId, TestResult, Verdict};
 use mendel_project::TestRun;
 
-use super::bench::Lab;
+use super::setting::Lab;
 use super::version::Version;
 use crate::error::{RepairError, Result};
 
@@ -41,10 +41,7 @@ impl Subject {
 
 /// The first invocation that went wrong, or that ran into code which does not compile.
 pub fn failure_of(results: &[TestResult]) -> Option<&TestResult> {
-    results.iter().find(|result| {
-        !matches!(result.verdict, Verdict::Passed | Verdict::Skipped)
-            || !result.recording.stubs.is_empty()
-    })
+    results.iter().find(|result| result.fails() || !result.recording.stubs.is_empty())
 }
 
 impl Version<'_> {

@@ -9,8 +9,8 @@ use mendel_jvm::{Selector, TestResult};
 use mendel_symbolic::Program;
 use mendel_symbolic::run::Origin;
 
-use super::bench::Lab;
 use super::run::Subject;
+use super::setting::Lab;
 use super::version::Version;
 use crate::error::Result;
 use crate::probed::{self, ClassBytes};

@@ -13,7 +13,7 @@ use mendel_jvm::{install_classes, uninstall_classes};
 use mendel_suite::{Stub, source_of};
 use tempfile::TempDir;
 
-use super::bench::Lab;
+use super::setting::Lab;
 use super::trace::Traceable;
 use crate::error::Result;
 use crate::probed::{self, ClassBytes, read_classes};

@@ -4,9 +4,9 @@
 use std::collections::{BTreeMap, BTreeSet, HashSet};
 
 use mendel_java::assertions::Assertion;
+use mendel_java::names::simple_name;
 use mendel_java::syntax::Node;
 use mendel_java::value::Value;
-use mendel_java::value_ops::simple_name;
 use mendel_symbolic::expr::InputId;
 use mendel_symbolic::run::Site;
 

@@ -61,14 +61,9 @@ fn is_deliberate(version: &Version, thrown: &Thrown) -> bool {
     let text = lab
         .side
         .main_file(&frame.class)
-        .and_then(|file| std::fs::read(lab.side.build.root.join(file)).ok());
+        .and_then(|file| lab.side.text(&file, &lab.module.encoding));
     let line = text.zip(frame.line).and_then(|(text, line)| {
-        Some(
-            String::from_utf8_lossy(&text)
-                .lines()
-                .nth((line as usize).checked_sub(1)?)?
-                .to_string(),
-        )
+        Some(text.text().lines().nth((line as usize).checked_sub(1)?)?.to_string())
     });
     is_check && line.is_some_and(|line| line.contains(&callee.method))
 }

@@ -3,7 +3,7 @@
 use std::collections::BTreeSet;
 
 use mendel_generate::result::{Generated, HelpReport, SetApart, Suspicion, SuspicionKind};
-use mendel_java::value_ops::simple_name;
+use mendel_java::names::simple_name;
 
 use crate::paths::Paths;
 use crate::wording::{count, list};

@@ -2,7 +2,7 @@
 
 use std::collections::{BTreeMap, BTreeSet};
 
-use mendel_java::value_ops::simple_name;
+use mendel_java::names::{outermost, simple_name};
 
 use super::graph::Graph;
 use super::invariants::Viewer;
@@ -62,8 +62,7 @@ impl<'a> Impact<'a> {
     pub fn is_in_focus(&self, id: RoutineId) -> bool {
         let catalog = self.lab.catalog;
         let is_edited = catalog.get(id).edit == Edit::Modified;
-        let subject =
-            simple_name(catalog.latest(id).1.info.name.split('$').next().unwrap_or_default());
+        let subject = simple_name(outermost(&catalog.latest(id).1.info.name));
         let is_its_changed_test = |caller: RoutineId| {
             // A test also calls other classes, only to set the scene.
             let is_about_it = || {

@@ -4,8 +4,8 @@
 use std::collections::HashMap;
 
 use mendel_java::api::access::{ENUM, STATIC, SYNTHETIC};
+use mendel_java::names::is_local;
 
-use super::naming::is_numbered;
 use super::program::Program;
 use crate::sides::{Both, Rev};
 
@@ -70,7 +70,7 @@ fn layout(programs: &Both<Program>, rev: Rev, name: &str, number: u32) -> Layout
     let is_on_both = programs.iter().all(|program| program.class(name).is_some());
     // Every class of the tests meets both sources, whichever side it is from.
     let is_test = programs[rev].class(name).is_some_and(|class| class.is_test);
-    let is_shared = !is_numbered(name) && (is_on_both || is_test);
+    let is_shared = !is_local(name) && (is_on_both || is_test);
     let is_alike = |a: &Field, b: &Field| a.name == b.name && a.descriptor == b.descriptor;
     let mut ordered = match (is_shared, is_on_both) {
         (true, true) => {

@@ -14,7 +14,7 @@ mod variants;
 pub use catalog::{Catalog, RoutineId};
 pub use flow::{Flow, Mention};
 pub use layouts::{Layout, Layouts};
-pub use naming::{added_parameters, is_numbered, label, method_id, parameter_name};
+pub use naming::{added_parameters, label, method_id, parameter_name};
 pub use outline::{Exit, Outline, Outlines};
 pub use program::{Class, Program};
 pub use purity::is_pure;

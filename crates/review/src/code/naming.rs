@@ -6,7 +6,7 @@ use std::collections::HashMap;
 use mendel_bytecode::opcode::NEW;
 use mendel_bytecode::{ClassInfo, MemberRef, MethodInfo, Operand, descriptor};
 use mendel_java::api::access::{ENUM, STATIC, SYNTHETIC, VARARGS};
-use mendel_java::value_ops::simple_name;
+use mendel_java::names::{is_local, simple_name};
 
 use super::program::Program;
 
@@ -21,7 +21,7 @@ pub fn method_id(class: &ClassInfo, method: &MethodInfo) -> String {
 
 pub fn label(class: &ClassInfo, method: &MethodInfo) -> String {
     let owner = class.name.rsplit('.').next().unwrap_or_default();
-    let owner = if is_numbered(&class.name) { owner.to_owned() } else { owner.replace('$', ".") };
+    let owner = if is_local(&class.name) { owner.to_owned() } else { owner.replace('$', ".") };
     let types = descriptor::parameters(&method.descriptor);
     let written = types.iter().skip(added_parameters(class, method));
     let mut types = Vec::from_iter(written.map(|name| simple_name(name))).join(", ");
@@ -41,7 +41,7 @@ pub fn added_parameters(class: &ClassInfo, method: &MethodInfo) -> usize {
     let is_inner = class.declared.nested_access.is_some_and(|access| access & STATIC == 0);
     match method.name.as_str() {
         "<init>" if class.access & ENUM != 0 => 2,
-        "<init>" if is_inner && !is_numbered(&class.name) => 1,
+        "<init>" if is_inner && !is_local(&class.name) => 1,
         _ => 0,
     }
 }
@@ -54,11 +54,6 @@ pub fn parameter_name(method: &MethodInfo, position: usize) -> String {
         .filter(|name| !name.is_empty())
         .cloned()
         .unwrap_or_else(|| format!("arg{position}"))
-}
-
-/// Whether javac gave the class, or one around it, a number: it is anonymous or local.
-pub fn is_numbered(class: &str) -> bool {
-    class.split('$').skip(1).any(|part| part.starts_with(|first: char| first.is_ascii_digit()))
 }
 
 pub fn is_lambda(method: &MethodInfo) -> bool {
@@ -108,7 +103,7 @@ impl Keys {
                 let lambdas = lambdas_of(class, method).into_iter().map(|at| &class.methods[at]);
                 let code = std::iter::once(method).chain(lambdas).flat_map(|it| &it.instructions);
                 let made = code.filter(|it| it.opcode == NEW).filter_map(|it| match &it.operand {
-                    Operand::Class(made) if is_numbered(made) => program.class(made),
+                    Operand::Class(made) if is_local(made) => program.class(made),
                     _ => None,
                 });
                 let mut turns: HashMap<String, usize> = HashMap::new();
@@ -135,7 +130,7 @@ impl Keys {
         let types = descriptor::parameters(&method.descriptor);
         let types = Vec::from_iter(types.iter().map(|name| self.class(name))).join(",");
         // What a numbered class captures goes through its constructor.
-        let types = if method.name == "<init>" && is_numbered(&class.name) { "" } else { &types };
+        let types = if method.name == "<init>" && is_local(&class.name) { "" } else { &types };
         format!("{}#{}({types})", self.class(&class.name), method.name)
     }
 }

@@ -9,7 +9,7 @@ use std::rc::Rc;
 use mendel_bytecode::opcode::{ACONST_NULL, GETSTATIC, GOTO, IRETURN, LDC2_W, RETURN};
 use mendel_bytecode::{MethodInfo, Operand};
 use mendel_java::lexer;
-use mendel_java::value_ops::simple_name;
+use mendel_java::names::simple_name;
 use similar::{Algorithm, DiffOp};
 
 use super::catalog::{Catalog, RoutineId};

@@ -7,12 +7,13 @@
 use std::collections::{BTreeMap, BTreeSet};
 
 use mendel_java::api::access::PRIVATE;
+use mendel_java::names::is_local;
 
 use super::gaps::{Gap, Spot, at_entry, at_exit};
 use super::noise::Noise;
 use super::pairing::{Calls, Pair, pairs};
 use super::wording::{call_text, difference};
-use crate::code::{RoutineId, is_numbered};
+use crate::code::RoutineId;
 use crate::lab::Lab;
 use crate::result::Difference;
 use crate::sides::Both;
@@ -108,7 +109,7 @@ pub fn judge(
 /// The constructor of an anonymous class only stores what the class captures.
 fn has_own_behaviour(lab: &Lab, id: RoutineId) -> bool {
     let (_, class, method) = lab.catalog.latest(id);
-    !(method.name == "<init>" && is_numbered(&class.info.name))
+    !(method.name == "<init>" && is_local(&class.info.name))
 }
 
 impl<'c, 'a> Differing<'c, 'a> {

@@ -1,6 +1,6 @@
 //! A pair of calls, told in the names that the source uses.
 
-use mendel_java::value_ops::simple_name;
+use mendel_java::names::simple_name;
 
 use super::gaps::{Gap, Spot};
 use super::verdict::Differing;

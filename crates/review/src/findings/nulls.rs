@@ -2,15 +2,16 @@
 
 use mendel_bytecode::descriptor;
 use mendel_java::api::access::{PRIVATE, VARARGS};
+use mendel_java::names::is_local;
 
 use super::all::{Found, Subject, calls};
-use crate::code::{added_parameters, is_numbered, parameter_name};
+use crate::code::{added_parameters, parameter_name};
 use crate::result::Kind;
 
 /// Outside the focus, only an argument that used to be null in some test counts.
 pub fn untested_nulls(subject: &Subject, is_in_focus: bool) -> Option<Found> {
     let (_, class, method) = subject.impact.lab.catalog.latest(subject.id);
-    if method.access & PRIVATE != 0 || is_numbered(&class.info.name) {
+    if method.access & PRIVATE != 0 || is_local(&class.info.name) {
         return None;
     }
     let mut parameters = descriptor::split(&method.descriptor).0;

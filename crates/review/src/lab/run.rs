@@ -2,9 +2,9 @@
 
 use std::time::Instant;
 
+use mendel_java::names::simple_name;
 use mendel_java::recording::Watch;
 use mendel_java::value::TypeName;
-use mendel_java::value_ops::simple_name;
 use mendel_jvm::{RunRequest, Runner, RunnerSpec, Selector, TestResult, Verdict, tuned_for_traces};
 
 use mendel_suite::reach::Tracker;

@@ -1,8 +1,8 @@
 //! Values, and the ways into them, spelled as Java and kept short.
 
+use mendel_java::names::simple_name;
 use mendel_java::source::Charset;
 use mendel_java::spelling::Escapes;
-use mendel_java::value_ops::simple_name;
 
 use super::contrast::Step;
 use super::value::{ClassRef, Container, Text, Value};

@@ -69,6 +69,11 @@ impl Claim {
         Self { strength, words: words.into(), ..Self::default() }
     }
 
+    /// Asks no more than a plain statement does, but on purpose.
+    pub fn no_throw() -> Self {
+        Self::new(Strength::Runs, "throws nothing")
+    }
+
     pub fn is_throw(&self) -> bool {
         self.words == "throws"
     }
@@ -90,6 +95,12 @@ impl Check {
             && other.muffled <= self.muffled
     }
 
+    /// The classes and members that its subject names, apart from the JDK's.
+    pub fn members(&self) -> impl Iterator<Item = (&str, &str)> {
+        let own = self.subject.uses.iter().filter(|it| !it.class.starts_with("java."));
+        own.map(|it| (it.class.as_str(), it.member.as_str()))
+    }
+
     /// Its subject without the values in it.
     pub fn shape(&self) -> String {
         blanked(&self.subject.code)
@@ -107,13 +118,13 @@ impl Test {
             && self.checks.iter().zip(&other.checks).all(|(a, b)| a.is_same_as(b))
     }
 
+    pub fn members(&self) -> BTreeSet<(&str, &str)> {
+        self.checks.iter().flat_map(Check::members).collect()
+    }
+
     /// Whether it names half of the members that `other` does, apart from the JDK's.
     pub fn uses_most_of(&self, other: &Test) -> bool {
-        let [own, others] = [self, other].map(|test| {
-            let uses = test.checks.iter().flat_map(|check| &check.subject.uses);
-            let own = uses.filter(|it| !it.class.starts_with("java."));
-            BTreeSet::from_iter(own.map(|it| (&it.class, &it.member)))
-        });
+        let [own, others] = [self, other].map(Test::members);
         2 * own.intersection(&others).count() >= others.len()
     }
 

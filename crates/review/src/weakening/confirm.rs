@@ -4,6 +4,7 @@ use std::collections::BTreeSet;
 use std::time::{Duration, Instant};
 
 use mendel_java::api::access::{ABSTRACT, STATIC};
+use mendel_java::names::outermost;
 use mendel_jvm::{Selector, TestId};
 use mendel_suite::faults::{Aim, FaultBench, SmallFault, contest};
 
@@ -78,7 +79,7 @@ impl<'a> Confirmer<'a> {
         let class =
             &program.class(&test.id.class).into_iter().chain(&program.classes).find(runs_it)?.info;
         let is_static = class.declared.nested_access.is_none_or(|it| it & STATIC != 0);
-        let root = if is_static { &class.name } else { class.name.split('$').next()? };
+        let root = if is_static { &class.name } else { outermost(&class.name) };
         Some(Selector {
             root: root.into(),
             only: Some(TestId { class: class.name.clone(), method: test.id.method.clone() }),

@@ -1,6 +1,8 @@
 //! Pairs each old test with its successor, and each of its checks with what became of it.
 
-use super::check::{Check, Strength, Test};
+use std::collections::BTreeSet;
+
+use super::check::{Check, Claim, Strength, Test};
 use super::spelling::Use;
 use super::suspicion::{Doubt, Suspicion, lessened};
 use crate::sides::Both;
@@ -171,6 +173,26 @@ impl<'a> Pair<'a> {
                 })
                 .is_some()
             });
+        }
+        let still_named =
+            BTreeSet::from_iter(others.iter().chain([&new]).flat_map(|it| it.members()));
+        let is_dropped = |it: &&&Check| {
+            !has_lost_feature(it) && it.members().any(|member| !still_named.contains(&member))
+        };
+        // In a test without assertions, the calls themselves are what is checked.
+        let are_calls_checks = old.assertions().next().is_none();
+        for &check in self.lost.iter().filter(is_dropped) {
+            let is_explicit = check.claim == Claim::no_throw();
+            if is_explicit || are_calls_checks {
+                let is_sure = is_explicit && new.members().is_subset(&old.members());
+                let doubt = if is_sure { Doubt::None } else { Doubt::Rewritten };
+                found.push(suspicion(
+                    doubt,
+                    Some(new.line),
+                    format!("`{}` is gone.", check.text),
+                    &[check],
+                ));
+            }
         }
         self.lost.retain(|it| it.claim.strength > Strength::Vacuous && !has_lost_feature(it));
         self.gained.retain(|it| it.is_assertion());

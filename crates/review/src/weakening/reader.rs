@@ -173,9 +173,11 @@ impl<'a> Reader<'a, '_> {
             } else {
                 Muffled::Conditional
             }));
+        } else if let ("assertDoesNotThrow", Some(&code)) = (name, call.arguments().first()) {
+            self.add(vec![(claims.spell(code), Claim::no_throw())], call, context);
         } else if ["assert", "verify", "expect"].iter().any(|it| name.starts_with(it))
             && is_statement
-            && !["assertAll", "assertDoesNotThrow", "assertTimeout"].contains(&name)
+            && !["assertAll", "assertTimeout"].contains(&name)
         {
             self.add(
                 vec![(claims.arguments(call), Claim::new(Strength::Unknown, name))],

@@ -4,10 +4,10 @@
 use std::collections::{BTreeSet, HashMap};
 use std::rc::Rc;
 
+use mendel_java::names::simple_name;
 use mendel_java::syntax::{Node, Unit};
 use mendel_java::tree::Symbol;
 use mendel_java::value::Value;
-use mendel_java::value_ops::simple_name;
 
 /// Around each literal. No Java token holds them outside a literal, and there they are escaped.
 const OPEN: char = '\u{1}';

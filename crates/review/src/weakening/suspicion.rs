@@ -1,6 +1,6 @@
 //! A test that seems weaker, and how one check can be weaker than another.
 
-use mendel_java::value_ops::simple_name;
+use mendel_java::names::simple_name;
 
 use super::check::{Check, Muffled, Strength, Test};
 use super::spelling::as_literal;

@@ -1,15 +1,13 @@
 //! One side's main code with its small faults, in a JVM that may write only in the side's copy.
 
 use std::collections::{BTreeMap, BTreeSet, HashMap};
-use std::fs;
 use std::path::PathBuf;
 use std::time::{Duration, Instant};
 
 use mendel_bytecode::{FaultSite, Probes, faults};
 use mendel_java::recording::Watch;
-use mendel_java::source::SourceText;
 use mendel_jvm::invoke::confining_options;
-use mendel_jvm::{RunRequest, Runner, RunnerSpec, Selector, TestResult, Verdict, Workers, probed};
+use mendel_jvm::{RunRequest, Runner, RunnerSpec, Selector, TestResult, Workers, probed};
 use mendel_project::{Cache, Module};
 use tempfile::TempDir;
 
@@ -47,9 +45,7 @@ impl<'a> FaultBench<'a> {
         let (mut sites, mut classes) = (Vec::new(), Vec::new());
         for class in side.classes_under_test(module) {
             classes.push((class, Probes { faults: Some(sites.len() as u32 / 2), ..Probes::NONE }));
-            // For tests the runtime splits each fault in two, by the way that its condition goes.
-            sites
-                .extend(faults(&class.bytes).into_iter().flatten().flat_map(|it| [it.clone(), it]));
+            sites.extend(faults(&class.bytes).into_iter().flatten().flat_map(FaultSite::halves));
         }
         let (root, mut run) = (&side.build.root, module.test_run.clone());
         let scratch = tempfile::Builder::new().prefix(".faults").tempdir_in(root)?;
@@ -78,7 +74,7 @@ impl<'a> FaultBench<'a> {
     pub(super) fn felt_by(&mut self, tests: &[Selector]) -> Result<Option<BTreeSet<u32>>> {
         self.time_limit = FIRST_TIME_LIMIT;
         let started = Instant::now();
-        if self.run(tests, None, false)?.iter().any(fails) {
+        if self.run(tests, None, false)?.iter().any(TestResult::fails) {
             return Ok(None);
         }
         // The first run has also initialised classes, which will not happen again.
@@ -87,7 +83,7 @@ impl<'a> FaultBench<'a> {
         self.time_limit =
             (10 * started.elapsed()).max(first.min(3 * LEAST_TIME_LIMIT)).max(LEAST_TIME_LIMIT);
         let felt = results.iter().flat_map(|it| &it.recording.felt).copied();
-        Ok((!results.iter().any(fails)).then(|| felt.collect()))
+        Ok((!results.iter().any(TestResult::fails)).then(|| felt.collect()))
     }
 
     /// `afresh` costs more, but no earlier fault can then have left its mark in a static field.
@@ -97,7 +93,7 @@ impl<'a> FaultBench<'a> {
         fault: Option<u32>,
         afresh: bool,
     ) -> Result<bool> {
-        Ok(self.run(tests, fault, afresh)?.iter().any(fails))
+        Ok(self.run(tests, fault, afresh)?.iter().any(TestResult::fails))
     }
 
     fn run(
@@ -122,12 +118,8 @@ impl<'a> FaultBench<'a> {
         let site = self.sites.get(fault as usize)?;
         let (file, line) = (self.side.main_file(&site.method.owner)?, site.line?);
         let lines = self.lines.entry(file.clone()).or_insert_with(|| {
-            let bytes = fs::read(self.side.build.root.join(&file)).unwrap_or_default();
-            SourceText::decode(&bytes, self.encoding)
-                .text()
-                .lines()
-                .map(|it| it.trim().into())
-                .collect()
+            let text = self.side.text(&file, self.encoding);
+            text.iter().flat_map(|it| it.text().lines()).map(|it| it.trim().into()).collect()
         });
         Some((Place { file, line }, lines.get((line as usize).checked_sub(1)?)?.clone()))
     }
@@ -151,8 +143,4 @@ impl<'a> FaultBench<'a> {
         }
         all
     }
-}
-
-fn fails(result: &TestResult) -> bool {
-    !matches!(result.verdict, Verdict::Passed | Verdict::Skipped)
 }

@@ -38,7 +38,7 @@ pub struct SmallFault {
     /// On the new side.
     pub place: Place,
     pub code: String,
-    /// Such as `a condition negated`.
+    /// Such as `a sign reversed`.
     pub change: String,
     /// Whether the later tests run into it at all.
     pub is_reached: bool,

@@ -47,8 +47,7 @@ pub struct Tracker {
 
 impl Tracker {
     pub fn add(&mut self, result: &TestResult) {
-        let went_well = matches!(result.verdict, Verdict::Passed | Verdict::Skipped)
-            && result.recording.stubs.is_empty();
+        let went_well = !result.fails() && result.recording.stubs.is_empty();
         let time = self.times.entry(result.root.clone()).or_insert(Some(Duration::ZERO));
         *time = time.filter(|_| went_well).map(|time| time + result.duration);
         self.with_skips.extend((result.verdict == Verdict::Skipped).then(|| result.root.clone()));

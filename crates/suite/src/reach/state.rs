@@ -6,7 +6,7 @@ use std::path::PathBuf;
 
 use mendel_bytecode::{ClassInfo, digest, entry_number};
 use mendel_java::api::access::{FINAL, STATIC, SYNTHETIC};
-use mendel_java::value_ops::top_level_name;
+use mendel_java::names::outermost_simple_name;
 use mendel_jvm::probed::{ClassBytes, read_classes};
 use mendel_project::{Jdk, Key, Module};
 use walkdir::WalkDir;
@@ -53,8 +53,9 @@ impl State {
         }
         let main = side.classes_under_test(module).map(|class| (class, false));
         let classes = Vec::from_iter(main.chain(tests.iter().map(|class| (class, true))));
-        let names =
-            BTreeSet::from_iter(classes.iter().map(|it| top_level_name(&it.0.name()).to_owned()));
+        let names = BTreeSet::from_iter(
+            classes.iter().map(|it| outermost_simple_name(&it.0.name()).to_owned()),
+        );
         let mut state = Self {
             setting: setting(side, module, jdk)?,
             files: names.iter().map(|_| File::default()).collect(),
@@ -69,7 +70,7 @@ impl State {
 
     fn add(&mut self, class: &ClassBytes, is_test: bool) -> Option<()> {
         let info = ClassInfo::read(&class.bytes).ok()?;
-        let position = *self.by_name.get(top_level_name(&info.name))?;
+        let position = *self.by_name.get(outermost_simple_name(&info.name))?;
         let files_in = |bytes: &[u8]| {
             let names = digest::names_in(bytes).into_iter();
             Vec::from_iter(
@@ -111,7 +112,7 @@ impl State {
         entered: &BTreeSet<i32>,
         shared: &BTreeSet<i32>,
     ) -> Option<u64> {
-        let own = *self.by_name.get(top_level_name(root))?;
+        let own = *self.by_name.get(outermost_simple_name(root))?;
         let (mut touched, mut code) = (BTreeSet::from([own]), BTreeMap::new());
         for number in entered {
             let versions = self.methods.get(number)?;

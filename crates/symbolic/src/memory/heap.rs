@@ -106,11 +106,6 @@ impl Heap {
         self.object_mut(id).state = Some(Box::new(state));
     }
 
-    /// To give up on a state but keep its dependencies, use `Memory::forget`.
-    pub fn take_state(&mut self, id: ObjectId) -> Option<State> {
-        self.object_mut(id).state.take().map(|state| *state)
-    }
-
     /// What code that replay did not follow may have put into the object.
     pub fn taint(&self, id: ObjectId) -> Deps {
         self.object(id).taint

@@ -6,7 +6,7 @@ use std::process::Command;
 use std::{env, fs};
 
 use anyhow::Result;
-use mendel_java::value_ops::package_of;
+use mendel_java::names::{outermost, package_of};
 use mendel_jvm::probed::read_jar;
 use mendel_project::Jdk;
 use tempfile::TempDir;
@@ -38,7 +38,7 @@ impl<'a> Court<'a> {
     ) -> Result<Self> {
         let folder = tempfile::tempdir()?;
         let [main, tests] = ["main", "tests"].map(|name| folder.path().join(name));
-        let is_judged = |name: &str| name.split('$').next() == Some(&subject.class);
+        let is_judged = |name: &str| outermost(name) == subject.class;
         for class in read_jar(&subject.jar, is_judged)? {
             let path = main.join(class.path);
             fs::create_dir_all(path.parent().unwrap_or(&main))?;

@@ -7,7 +7,7 @@ use anyhow::{Context, Result};
 use mendel_java::patch::is_java;
 
 use super::git::Git;
-use crate::bench::Arguments;
+use crate::bench::repair::Arguments;
 
 pub struct Pair {
     pub old: Revision,

@@ -9,7 +9,7 @@ use anyhow::Result;
 
 use super::git::{Git, slashed};
 use super::pairs::Pair;
-use crate::bench::Arguments;
+use crate::bench::repair::Arguments;
 
 /// Each file's mode, type and hash, as `git ls-tree` prints them.
 type Listing = BTreeMap<PathBuf, String>;

@@ -3,13 +3,13 @@
 use std::io::{self, Write};
 
 use anyhow::{Result, ensure};
-use mendel_jvm::Workers;
-use mendel_project::{Cache, Cancel, Jdk};
+use mendel_project::Cache;
 use mendel_symbolic::intent::Signals;
 
 use super::Arguments;
 use super::matching::{self, Match};
 use super::release::{self, Release};
+use crate::bench::suite;
 
 const ALL: Signals = Signals::WEIGHTS;
 const VARIANTS: [(&str, Signals); 6] = [
@@ -31,7 +31,7 @@ struct Counts {
 pub fn run(arguments: &Arguments) -> Result<()> {
     let folder = tempfile::tempdir()?;
     let cache = Cache::at(folder.path())?;
-    let workers = Workers::new(Jdk::find()?, cache.clone(), Cancel::default(), 1)?;
+    let workers = suite::workers(&cache, 1)?;
     let variants = if arguments.ablate { &VARIANTS[..] } else { &VARIANTS[..1] };
     let (mut totals, mut out) = (vec![Counts::default(); variants.len()], io::stdout());
     let mut previous: Option<(&String, Release)> = None;

@@ -7,6 +7,7 @@ use std::time::Duration;
 
 use anyhow::{Result, ensure};
 use mendel_java::assertions::Table;
+use mendel_java::names::outermost;
 use mendel_java::recording::Watch;
 use mendel_jvm::{CompileRequest, RunRequest, RunnerSpec, TestId, TestResult, Verdict, Workers};
 use mendel_project::{Build, Cache, Module};
@@ -40,11 +41,7 @@ pub fn trace(
     export(&arguments.repository, revision, &copy)?;
     let build = suite::build(&copy.join(&arguments.dir), &arguments.layout, cache, workers)?;
     let (lines, table, mut release) = (Lines::of(&build)?, Table::default(), Release::new());
-    for module in build.modules.iter().filter(|module| !module.test_run.skipped) {
-        let selectors = suite::compile_tests(workers, &build, module, &arguments.only)?;
-        if selectors.is_empty() {
-            continue;
-        }
+    for (module, selectors) in suite::suites(workers, &build, &arguments.only)? {
         let mut traced = suite::Traced::new(&build, module, true)?;
         traced.add_libraries(|class| table.does_asserting(class), cache)?;
         let request = RunRequest {
@@ -99,7 +96,7 @@ impl Lines {
     }
 
     fn hash(&self, class: &str, line: u32) -> Option<u64> {
-        self.0.get(class.split('$').next()?)?.get((line as usize).checked_sub(1)?).copied()
+        self.0.get(outermost(class))?.get((line as usize).checked_sub(1)?).copied()
     }
 }
 

@@ -7,8 +7,8 @@ use std::{fs, thread};
 
 use anyhow::{Context, Result, ensure};
 use mendel_jvm::{Selector, Workers};
-use mendel_project::{Cache, Cancel, Jdk, NoProgress, Project, Settings};
-use mendel_repair::trial::{Request, Trial, try_groups};
+use mendel_project::{Cache, Cancel, NoProgress, Project, Settings};
+use mendel_repair::measure::{Request, Trial, try_groups};
 use mendel_repair::{Job, Options};
 
 use super::census::{Census, Suite};
@@ -17,6 +17,7 @@ use super::judge::{Grade, Row};
 use super::sample::{self, Drawn};
 use super::{Arguments, report};
 use crate::bench::history::export;
+use crate::bench::suite;
 
 struct Bench {
     settings: Settings,
@@ -57,7 +58,7 @@ impl Bench {
     fn set_up(arguments: &Arguments, folder: PathBuf) -> Result<Self> {
         let cache = Cache::at(&folder.join("cache"))?;
         let jobs = thread::available_parallelism().map_or(1, NonZero::get);
-        let workers = Workers::new(Jdk::find()?, cache.clone(), Cancel::default(), jobs)?;
+        let workers = suite::workers(&cache, jobs)?;
         workers.warm_up();
         let copy = folder.join("spoiled-copy");
         export(&arguments.repository, &arguments.revision, &copy)?;

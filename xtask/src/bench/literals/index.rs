@@ -2,6 +2,7 @@
 
 use std::collections::{BTreeSet, HashMap, HashSet};
 
+use mendel_java::names::outermost;
 use mendel_java::syntax::{Node, Unit};
 use mendel_java::tree::Symbol;
 use mendel_jvm::{Selector, TestId};
@@ -68,7 +69,7 @@ impl<'a> Index<'a> {
             self.suites.extend(class.supertypes.iter().chain([&class.class]).map(String::as_str));
             if !class.has_modifier("abstract") {
                 let id = TestId { class: class.class.clone(), method: method.name().into() };
-                let root = top_level(&class.class).into();
+                let root = outermost(&class.class).into();
                 self.tests.push((Selector { root, only: Some(id) }, method));
             }
         }
@@ -121,12 +122,8 @@ impl<'a> Index<'a> {
             class.class == owner.class || class.supertypes.contains(&owner.class)
         };
         let roots: HashSet<&str> =
-            self.classes.iter().filter(is_heir).map(|class| top_level(&class.class)).collect();
+            self.classes.iter().filter(is_heir).map(|class| outermost(&class.class)).collect();
         let tests = self.tests.iter().map(|(test, _)| test);
         tests.filter(|test| roots.contains(test.root.as_str())).cloned().collect()
     }
-}
-
-fn top_level(binary: &str) -> &str {
-    binary.split('$').next().unwrap_or(binary)
 }

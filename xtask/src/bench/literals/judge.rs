@@ -8,7 +8,7 @@ use mendel_java::patch::{FileUpdate, is_java};
 use mendel_java::syntax::Unit;
 use mendel_java::value::Value;
 use mendel_jvm::{CompileRequest, Source, Workers};
-use mendel_repair::trial::{Searched, Trial};
+use mendel_repair::measure::{Searched, Trial};
 
 use super::copy::Spoiled;
 

@@ -3,7 +3,7 @@
 
 use std::path::{Path, PathBuf};
 
-use super::layout::Layout;
+use crate::bench::layout::Layout;
 
 #[derive(Debug, Default, clap::Args)]
 pub struct Arguments {

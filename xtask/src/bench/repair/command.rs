@@ -8,13 +8,14 @@ use std::thread;
 use std::time::Instant;
 
 use anyhow::{Context, Result, ensure};
-use mendel_jvm::Workers;
-use mendel_project::{Cache, Cancel, Jdk};
+use mendel_project::Cache;
 
-use super::history::{Scratch, pairs};
 use super::replay::Replay;
 use super::report::{self, Replayed, Row};
-use super::{Arguments, maven};
+use super::{Arguments, race};
+use crate::bench::history::{Scratch, pairs};
+use crate::bench::maven;
+use crate::bench::suite;
 
 pub fn run(arguments: &Arguments) -> Result<()> {
     if arguments.verbose {
@@ -37,7 +38,7 @@ pub fn run(arguments: &Arguments) -> Result<()> {
     let scratch = &Scratch::create(&arguments.repository, folder.path().join("project"))?;
     let cache = &Cache::at(&folder.path().join("cache"))?;
     let jobs = thread::available_parallelism().map_or(1, NonZero::get);
-    let workers = &Workers::new(Jdk::find()?, cache.clone(), Cancel::default(), jobs)?;
+    let workers = &suite::workers(cache, jobs)?;
     workers.warm_up();
 
     let mut out = io::stdout();
@@ -57,9 +58,8 @@ pub fn run(arguments: &Arguments) -> Result<()> {
                 let diffs: String = replayed.rows.iter().filter_map(Row::disagreement).collect();
                 write!(out, "{diffs}")?;
             }
-            let race = binary
-                .as_ref()
-                .map(|it| maven::race(it, arguments, scratch, stage, &replayed.rows));
+            let race =
+                binary.as_ref().map(|it| race::race(it, arguments, scratch, stage, &replayed.rows));
             all.push(replayed);
             if let Some(race) = race {
                 writeln!(out, "{}", race?)?;

@@ -14,10 +14,10 @@ use mendel_repair::{Job, Options};
 
 use super::Arguments;
 use super::agreement::{Version, judge};
-use super::history::{Scratch, Stage};
 use super::observe::{Lab, Members, Program};
 use super::report::{Offer, Replayed, Row, changes};
-use super::stopwatch::Stopwatch;
+use crate::bench::history::{Scratch, Stage};
+use crate::bench::stopwatch::Stopwatch;
 
 pub struct Replay<'a> {
     pub arguments: &'a Arguments,

@@ -5,8 +5,8 @@ use std::io::{self, Write};
 use std::time::Instant;
 
 use anyhow::{Result, ensure};
-use mendel_jvm::{TestResult, Workers};
-use mendel_project::{Cache, Cancel, Jdk};
+use mendel_jvm::TestResult;
+use mendel_project::Cache;
 use mendel_symbolic::run::Origin;
 use mendel_symbolic::{Options, replay};
 
@@ -14,22 +14,18 @@ use super::Arguments;
 use super::cost::{Cost, Start, costs};
 use super::tally::Tally;
 use crate::bench::history::export;
-use crate::bench::suite::{self, Traced, compile_tests};
+use crate::bench::suite::{self, Traced};
 
 pub fn run(arguments: &Arguments) -> Result<()> {
     let temporary = tempfile::tempdir()?;
     let folder = std::path::absolute(arguments.scratch.as_deref().unwrap_or(temporary.path()))?;
     let (cache, copy) = (Cache::at(&folder.join("cache"))?, folder.join("copy"));
-    let workers = &Workers::new(Jdk::find()?, cache.clone(), Cancel::default(), 1)?;
+    let workers = &suite::workers(&cache, 1)?;
     export(&arguments.repository, &arguments.revision, &copy)?;
     let build = suite::build(&copy.join(&arguments.dir), &arguments.layout, &cache, workers)?;
 
     let (mut plain, mut traced, mut tally) = (Cost::default(), Cost::default(), Tally::default());
-    for module in build.modules.iter().filter(|module| !module.test_run.skipped) {
-        let selectors = compile_tests(workers, &build, module, &arguments.only)?;
-        if selectors.is_empty() {
-            continue;
-        }
+    for (module, selectors) in suite::suites(workers, &build, &arguments.only)? {
         let run = || module.test_run.clone();
         if !arguments.no_plain {
             // This builds the framework's adapter, which would otherwise count as the plain run's.

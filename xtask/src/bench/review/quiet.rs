@@ -8,9 +8,9 @@ use mendel_review::{Options, STAGE_OF_MINING, review};
 
 use super::arguments::Subject;
 use super::workshop::Workshop;
-use crate::bench::engine::Cost;
+use crate::bench::replay::Cost;
 use crate::bench::stopwatch::Stopwatch;
-use crate::bench::suite::compile_tests;
+use crate::bench::suite::suites;
 
 pub fn run(subject: &Subject, times: usize, jobs: usize) -> Result<()> {
     let workshop = Workshop::open(subject)?;
@@ -51,8 +51,7 @@ pub fn run(subject: &Subject, times: usize, jobs: usize) -> Result<()> {
 
 fn plain_run(workshop: &Workshop) -> Result<Duration> {
     let (build, mut time) = (workshop.build()?, Duration::ZERO);
-    for module in build.modules.iter().filter(|module| !module.test_run.skipped) {
-        let selectors = compile_tests(&workshop.workers, &build, module, &[])?;
+    for (module, selectors) in suites(&workshop.workers, &build, &[])? {
         let started = Instant::now();
         Cost::default().run(&workshop.workers, module.test_run.clone(), &selectors, None)?;
         time += started.elapsed();

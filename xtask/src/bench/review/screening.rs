@@ -6,16 +6,17 @@ use std::time::Duration;
 
 use anyhow::{Context, Result};
 use mendel_bytecode::Probes;
+use mendel_java::names::outermost;
 use mendel_java::source::line_number;
 use mendel_jvm::probed::{self, read_classes};
 use mendel_jvm::{
-    CompileRequest, RunRequest, Runner, RunnerSpec, Selector, Source, TestId, TestResult, Verdict,
+    CompileRequest, RunRequest, Runner, RunnerSpec, Selector, Source, TestId, TestResult,
 };
 use mendel_project::Module;
 
 use super::mutations::{Mutation, mutations};
 use super::workshop::Workshop;
-use crate::bench::suite::compile_tests;
+use crate::bench::suite::suites;
 
 const FIRST_TIME_LIMIT: Duration = Duration::from_secs(120);
 /// A fault that makes a test slower than this, and five times as slow as any was, counts as caught.
@@ -50,12 +51,10 @@ pub fn survivors(
     takes_unrun: bool,
 ) -> Result<(Vec<Fault>, usize)> {
     let (build, workers) = (workshop.build()?, &workshop.workers);
-    let module = build
-        .modules
-        .iter()
-        .find(|it| !it.main.is_empty() && it.test.is_some())
+    let (module, selectors) = suites(workers, &build, &[])?
+        .into_iter()
+        .find(|(module, _)| !module.main.is_empty())
         .context("no module has main code and tests")?;
-    let selectors = compile_tests(workers, &build, module, &[])?;
     let reloaded = vec![module.test_output.clone(), module.main_output.clone()];
     let runner = workers.runner(&RunnerSpec { run: module.test_run.clone(), reloaded })?;
     let mut screen = Screen { module, runner, time_limit: FIRST_TIME_LIMIT };
@@ -103,22 +102,14 @@ pub fn survivors(
     Ok((survivors, caught))
 }
 
-pub fn fails(result: &TestResult) -> bool {
-    !matches!(result.verdict, Verdict::Passed | Verdict::Skipped)
-}
-
 impl Baseline {
     fn of(results: &[TestResult]) -> Self {
         let mut baseline = Self::default();
         for result in results {
             *baseline.durations.entry(result.root.clone()).or_default() += result.duration;
-            baseline.failing.extend(fails(result).then(|| result.id.clone()));
+            baseline.failing.extend(result.fails().then(|| result.id.clone()));
             for (class, line) in &result.recording.lines {
-                let top_level = class
-                    .rsplit('.')
-                    .next()
-                    .and_then(|name| name.split('$').next())
-                    .unwrap_or_default();
+                let top_level = class.rsplit('.').next().map(outermost).unwrap_or_default();
                 baseline
                     .roots
                     .entry((top_level.to_owned(), *line))
@@ -177,7 +168,7 @@ impl Screen<'_> {
         let mut size = 1;
         while !roots.is_empty() {
             let results = self.run(faulty, roots.drain(..size.min(roots.len())).collect())?;
-            if results.iter().any(|it| fails(it) && !baseline.failing.contains(&it.id)) {
+            if results.iter().any(|it| it.fails() && !baseline.failing.contains(&it.id)) {
                 return Ok(false);
             }
             size *= 4;

@@ -10,7 +10,6 @@ use mendel_suite::reach::{Memory, State, Tracker};
 use mendel_suite::{install_probes, install_tests};
 
 use super::arguments::Subject;
-use super::screening::fails;
 use super::workshop::Workshop;
 
 /// Test classes: all that ran, the spared, the failing, and those that are both.
@@ -60,7 +59,7 @@ fn replay(workshop: &Workshop, subject: &Subject, commit: &str) -> Result<Counts
     memory.save(&workshop.cache, &state, tracker);
     let all = BTreeSet::from_iter(results.iter().map(|it| &it.root));
     let failing =
-        BTreeSet::from_iter(results.iter().filter(|it| fails(it)).map(|it| it.root.clone()));
+        BTreeSet::from_iter(results.iter().filter(|it| it.fails()).map(|it| it.root.clone()));
     let lost = failing.intersection(&spared).inspect(|root| println!("  lost {root}")).count();
     Ok([all.len(), spared.len(), failing.len(), lost])
 }

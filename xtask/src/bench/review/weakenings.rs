@@ -7,6 +7,7 @@ use std::path::PathBuf;
 
 use anyhow::{Context, Result};
 use mendel_bytecode::Probes;
+use mendel_java::names::outermost;
 use mendel_java::patch::Patch;
 use mendel_jvm::{Selector, TestId};
 use mendel_project::NoProgress;
@@ -16,7 +17,6 @@ use mendel_suite::{TestCompiler, Texts, install_probes, install_tests, patched};
 use super::arguments::Subject;
 use super::gutting::{KINDS, gutted};
 use super::mutations::Mutation;
-use super::screening::fails;
 use super::workshop::Workshop;
 
 struct Seed {
@@ -125,14 +125,13 @@ fn lines_run(workshop: &Workshop, seeds: &[Seed]) -> Result<Lines> {
     let roots = install_tests(&workshop.workers, &side, module)?;
     install_probes(&side, module, Probes { lines: true, ..Probes::NONE })?;
     let selector = |seed: &Seed| {
-        let root =
-            roots.iter().find(|it| Some(it.root.as_str()) == seed.test.class.split('$').next())?;
+        let root = roots.iter().find(|it| it.root == outermost(&seed.test.class))?;
         Some(Selector { only: Some(seed.test.clone()), ..root.clone() })
     };
     let mut lines = Lines::new();
     for result in workshop.test(module, seeds.iter().filter_map(selector).collect())?.0 {
         let known = lines.entry(result.id.clone()).or_insert(Some(BTreeSet::new()));
-        known.take_if(|_| fails(&result));
+        known.take_if(|_| result.fails());
         known.iter_mut().for_each(|it| it.extend(result.recording.lines.iter().cloned()));
     }
     Ok(lines)

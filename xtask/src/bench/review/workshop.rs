@@ -5,7 +5,7 @@ use std::time::Duration;
 
 use anyhow::{Context, Result};
 use mendel_jvm::{RunRequest, Runner, RunnerSpec, Selector, TestResult, Workers};
-use mendel_project::{Build, Cache, Cancel, Jdk, Module, Progress, Project};
+use mendel_project::{Build, Cache, Cancel, Module, Progress, Project};
 use mendel_review::{Job, Options, ReviewError};
 use mendel_suite::Side;
 use tempfile::TempDir;
@@ -29,7 +29,7 @@ impl<'a> Workshop<'a> {
         let temporary = tempfile::tempdir()?;
         let folder = subject.folder(&temporary)?;
         let cache = Cache::at(&folder.join("cache"))?;
-        let workers = Workers::new(Jdk::find()?, cache.clone(), Cancel::default(), 1)?;
+        let workers = suite::workers(&cache, 1)?;
         for copy in ["base", "copy"] {
             export(&subject.repository, &subject.revision, &folder.join(copy))?;
         }

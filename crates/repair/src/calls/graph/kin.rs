@@ -7,8 +7,8 @@ use std::sync::Arc;
 
 use mendel_java::api::similarity::of_words;
 use mendel_java::api::{ApiDiff, Vocabulary, access};
+use mendel_java::names::simple_name;
 use mendel_java::sequence::{Kind, Operation};
-use mendel_java::value_ops::simple_name;
 
 const LEAST_LIKENESS: f64 = 0.3;
 const MOST_KIN: usize = 32;

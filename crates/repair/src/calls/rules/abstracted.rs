@@ -1,8 +1,8 @@
 //! A class that the tests made objects of has become an interface, or abstract.
 
 use mendel_java::api::{ApiDiff, access};
+use mendel_java::names::simple_name;
 use mendel_java::sequence::{Kind, Operation};
-use mendel_java::value_ops::simple_name;
 
 use crate::calls::fix::{Fix, Footing, How};
 use crate::calls::problem::Problem;

@@ -1,6 +1,6 @@
 //! The chained setters of a class have moved to its builder.
 
-use mendel_java::value_ops::simple_name;
+use mendel_java::names::simple_name;
 
 use crate::calls::fix::{Fix, Footing, How};
 

@@ -3,8 +3,8 @@
 use std::collections::BTreeSet;
 
 use mendel_java::api::{ApiDiff, Match};
+use mendel_java::names::{package_of, simple_name};
 use mendel_java::syntax::{Node, Unit};
-use mendel_java::value_ops::{package_of, simple_name};
 
 use crate::calls::change::Change;
 use crate::calls::fix::{Fix, Footing, How};

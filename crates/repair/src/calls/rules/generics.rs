@@ -1,8 +1,8 @@
 //! A class gained or lost type parameters.
 
 use mendel_java::api::ApiDiff;
+use mendel_java::names::simple_name;
 use mendel_java::types::Type;
-use mendel_java::value_ops::simple_name;
 
 use crate::calls::fix::{Fix, Footing, How};
 

@@ -1,11 +1,10 @@
 //! A class left main code, and tests of other things still use it as a tool.
 
 use std::collections::BTreeMap;
-use std::fs;
 
+use mendel_java::names::{outermost, package_of, simple_name};
 use mendel_java::source::SourceText;
 use mendel_java::syntax::{Node, Unit};
-use mendel_java::value_ops::{package_of, simple_name};
 
 use super::classes::look_alike;
 use crate::calls::change::Change;
@@ -27,7 +26,7 @@ pub fn revived<'a>(world: &World<'a>, old: &Side, sites: &mut Sites<'a>) -> BTre
         })
         .collect();
     sites.retain(|change, _| {
-        let outermost = change.class().split('$').next().unwrap_or_default();
+        let outermost = outermost(change.class());
         fixes.contains_key(change) || !fixes.keys().any(|moved| moved.class() == outermost)
     });
     fixes
@@ -47,14 +46,13 @@ fn copy<'a>(world: &World<'a>, old: &Side, class: &str, sites: &[Node<'a>]) -> O
     if class.contains('$') || (look_alike.is_none() && !serves_others()) {
         return None;
     }
-    let bytes = fs::read(old.build.root.join(old.main_file(class)?)).ok()?;
+    let source = old.text(&old.main_file(class)?, &lab.module.encoding)?;
     let roots = &lab.module.test.as_ref()?.source_roots;
     let root = roots
         .iter()
         .map(|root| lab.side.relative(root))
         .find(|root| sites[0].unit.path.starts_with(root))?;
     let file = root.join(package_of(class).replace('.', "/")).join(format!("{name}.java"));
-    let source = SourceText::decode(&bytes, &lab.module.encoding);
     if lab.sources.borrow().get(&file).is_some() {
         return None;
     }

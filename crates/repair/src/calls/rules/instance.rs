@@ -1,8 +1,8 @@
 //! The ways to make the object that the calls of once static methods share.
 
+use mendel_java::names::simple_name;
 use mendel_java::sequence::Term;
 use mendel_java::types::Type;
-use mendel_java::value_ops::simple_name;
 
 use crate::calls::fix::{Fix, Footing, How, Offer};
 use crate::calls::problem::Problem;

@@ -3,8 +3,8 @@
 use std::sync::Arc;
 
 use mendel_java::api::Match;
+use mendel_java::names::simple_name;
 use mendel_java::sequence::{Kind, Operation, Slot, Term};
-use mendel_java::value_ops::simple_name;
 
 use super::{
     abstracted, configured, displaced, exposed, folded, forwarded, options, results, searched,

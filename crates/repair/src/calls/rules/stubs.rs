@@ -2,9 +2,9 @@
 
 use std::sync::Arc;
 
+use mendel_java::names::simple_name;
 use mendel_java::sequence::Operation;
 use mendel_java::syntax::Node;
-use mendel_java::value_ops::simple_name;
 
 use crate::calls::fix::{Fix, Footing, How};
 use crate::calls::problem::Problem;

@@ -1,8 +1,8 @@
 //! Makes a name or an import follow a class that was renamed or moved.
 
 use mendel_java::imports::Import;
+use mendel_java::names::{package_of, simple_name};
 use mendel_java::syntax::Node;
-use mendel_java::value_ops::{package_of, simple_name};
 
 use super::draft::Pen;
 

@@ -1,12 +1,12 @@
 //! The code that one site has for the inputs of a recipe.
 
 use mendel_java::lexer;
+use mendel_java::names::simple_name;
 use mendel_java::rewrite::Code;
 use mendel_java::sequence::{Kind, Operation, Slot, Term};
 use mendel_java::syntax::Node;
 use mendel_java::types::Type;
 use mendel_java::value::Value;
-use mendel_java::value_ops::simple_name;
 use mendel_java::writer::Position;
 
 use super::draft::Pen;

@@ -1,10 +1,10 @@
 //! Makes the code around a call do with a result of another type.
 
+use mendel_java::names::simple_name;
 use mendel_java::rewrite::Code;
 use mendel_java::sequence::Term;
 use mendel_java::syntax::Node;
 use mendel_java::types::{OBJECT, Type};
-use mendel_java::value_ops::simple_name;
 use mendel_java::writer::Position;
 
 use super::draft::Pen;

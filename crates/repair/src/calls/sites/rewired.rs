@@ -4,11 +4,11 @@
 use std::collections::BTreeMap;
 
 use mendel_java::layout::{new_line_like, whole_lines};
+use mendel_java::names::simple_name;
 use mendel_java::rewrite::Code;
 use mendel_java::sequence::{Slot, Term};
 use mendel_java::syntax::Node;
 use mendel_java::types::Type;
-use mendel_java::value_ops::simple_name;
 use mendel_java::writer::Position;
 
 use super::draft::{Draft, Pen};

@@ -4,10 +4,10 @@ use std::sync::Arc;
 
 use mendel_java::api::Api;
 use mendel_java::api::similarity::{has_words, of_words};
+use mendel_java::names::simple_name;
 use mendel_java::sequence::{Kind, Operation, Term};
 use mendel_java::syntax::Node;
 use mendel_java::types::Type;
-use mendel_java::value_ops::simple_name;
 
 use crate::calls::fix::{Footing, Offer};
 

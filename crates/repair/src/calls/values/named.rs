@@ -4,10 +4,10 @@
 use std::sync::Arc;
 
 use mendel_java::api::similarity::has_words;
+use mendel_java::names::simple_name;
 use mendel_java::sequence::{Kind, Operation, Term};
 use mendel_java::types::Type;
 use mendel_java::value::Value;
-use mendel_java::value_ops::simple_name;
 
 use crate::calls::fix::{Footing, Offer};
 use crate::calls::problem::Problem;

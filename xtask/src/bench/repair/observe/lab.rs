@@ -8,6 +8,7 @@ use std::time::Duration;
 
 use anyhow::{Context, Result};
 use mendel_java::assertions::Table;
+use mendel_java::names::outermost;
 use mendel_java::patch::{FileUpdate, is_java};
 use mendel_java::recording::Watch;
 use mendel_jvm::{
@@ -151,7 +152,7 @@ fn run_one(
     classpath: &[PathBuf],
     watch: Watch,
 ) -> Result<Vec<TestResult>> {
-    let mut roots = vec![test.class.split('$').next().unwrap_or_default(), &test.class];
+    let mut roots = vec![outermost(&test.class), &test.class];
     roots.dedup();
     for root in roots {
         let request = RunRequest {

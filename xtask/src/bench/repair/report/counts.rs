@@ -6,8 +6,8 @@ use std::collections::BTreeMap;
 use mendel_repair::result::Outcome;
 
 use super::rows::{Replayed, Row};
-use crate::bench::agreement::Agreement;
-use crate::bench::observe::Breakage;
+use crate::bench::repair::agreement::Agreement;
+use crate::bench::repair::observe::Breakage;
 
 type Measure = (&'static str, fn(&Row) -> bool);
 

@@ -7,7 +7,7 @@ use std::path::PathBuf;
 use mendel_java::patch::FileUpdate;
 use similar::TextDiff;
 
-use crate::bench::observe::Members;
+use crate::bench::repair::observe::Members;
 
 pub fn changes(
     old: &Members,

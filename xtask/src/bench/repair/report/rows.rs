@@ -6,9 +6,9 @@ use std::time::Duration;
 
 use mendel_repair::result::Outcome;
 
-use crate::bench::agreement::Agreement;
 use crate::bench::history::Pair;
-use crate::bench::observe::Breakage;
+use crate::bench::repair::agreement::Agreement;
+use crate::bench::repair::observe::Breakage;
 
 pub const HEADER: &str = "old\tnew\tid\tbreakage\tkept\toutcome\tpasses\tagrees\treason\n";
 

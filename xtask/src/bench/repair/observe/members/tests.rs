@@ -5,7 +5,7 @@ use mendel_jvm::{CompileRequest, Source, Workers};
 use mendel_project::{Cache, Cancel, Jdk};
 
 use super::*;
-use crate::bench::observe::Program;
+use crate::bench::repair::observe::Program;
 
 const SOURCE: &str = r#"
     import static org.junit.Assert.*;
