@@ -41,7 +41,9 @@ impl Header {
         let word = |token: &Token| &text[token.span.clone()];
         let mut header = Self::default();
         for statement in tokens.split_inclusive(|token| word(token) == ";") {
-            let [keyword, name @ .., semicolon] = statement else { continue };
+            // In `package-info.java`, annotations come first.
+            let start = statement.iter().position(|token| word(token) == "package").unwrap_or(0);
+            let [keyword, name @ .., semicolon] = &statement[start..] else { continue };
             let is_static = name.first().is_some_and(|first| word(first) == "static");
             let name = || name.iter().skip(usize::from(is_static)).map(word).collect::<String>();
             let span = keyword.span.start..semicolon.span.end;
@@ -137,6 +139,12 @@ pub fn removal(text: &str, import: &Import) -> Edit {
 #[cfg(test)]
 mod tests {
     use super::*;
+
+    #[test]
+    fn a_package_may_have_annotations() {
+        let header = Header::read("/** Doc. */ @a.Marked({1, 2}) package b.c; import d.E;");
+        assert_eq!((&*header.package, header.imports.len()), ("b.c", 1));
+    }
 
     fn added(text: &str, is_static: bool, name: &str) -> String {
         Edits::new([Header::read(text).add(text, is_static, name)]).unwrap().apply(text)

@@ -16,6 +16,26 @@ pub struct Build {
     pub modules: Vec<Module>,
 }
 
+impl Build {
+    /// Whether another module needs this one's test classes, as it does a test-jar's.
+    pub fn lends_tests(&self, module: &Module) -> bool {
+        let others = self
+            .modules
+            .iter()
+            .filter(|other| other.dir != module.dir || other.name != module.name);
+        let mut classpaths = others.flat_map(|other| {
+            let compilations = other.main.iter().chain(&other.test);
+            compilations.map(|it| &it.classpath).chain([&other.test_run.classpath])
+        });
+        classpaths.any(|entries| entries.contains(&module.test_output))
+    }
+
+    /// Whether its tests have to be compiled at all.
+    pub fn needs_tests(&self, module: &Module) -> bool {
+        !module.test_run.is_left_out || self.lends_tests(module)
+    }
+}
+
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Module {
     pub name: String,

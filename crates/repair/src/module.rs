@@ -27,7 +27,7 @@ pub fn repair(
     filter: &Filter,
     repairs: &mut Repairs,
 ) -> Result<()> {
-    if module.test.is_none() {
+    if module.test.is_none() || !new.build.needs_tests(module) {
         return Ok(());
     }
     let of_module =
@@ -41,14 +41,14 @@ pub fn repair(
         return Ok(());
     }
     if !version.stubs.is_empty() {
-        old.start();
+        old.start(module);
     }
     job.progress.stage(&format!("Running the tests{of_module}"));
-    let mut survey = Survey::take(&version, filter, || old.start())?;
+    let mut survey = Survey::take(&version, filter, || old.start(module))?;
     if !survey.broken.is_empty() || !version.stubs.is_empty() {
         lab.warm_up()?;
         job.progress.stage("Building the base");
-        mend(&version, old.get()?, &mut survey, filter, repairs)?;
+        mend(&version, old.get(module)?, &mut survey, filter, repairs)?;
     }
     repairs.classes_spared += survey.spared;
     repairs.tests_run += survey.invocations;

@@ -3,6 +3,8 @@
 use std::cell::{OnceCell, RefCell};
 use std::thread::{Scope, ScopedJoinHandle};
 
+use mendel_project::Module;
+
 use crate::error::{RepairError, Result};
 use crate::job::Job;
 use crate::lab::{Lab, Side, Version};
@@ -20,18 +22,20 @@ impl<'scope, 'env> OldSide<'scope, 'env> {
         Self { scope, job, new, building: RefCell::default(), built: OnceCell::new() }
     }
 
-    /// Starts the build in the background, unless it has been started.
-    pub fn start(&self) {
+    /// Starts the build in the background, unless it has been started. `module` is the one of the new
+    /// side that needs it.
+    pub fn start(&self, module: &Module) {
         let (job, new) = (self.job, self.new);
         if self.built.get().is_none() {
-            self.building
-                .borrow_mut()
-                .get_or_insert_with(|| self.scope.spawn(move || build(job, new)));
+            self.building.borrow_mut().get_or_insert_with(|| {
+                let module = module.clone();
+                self.scope.spawn(move || build(job, new, &module))
+            });
         }
     }
 
-    pub fn get(&self) -> Result<&Side> {
-        self.start();
+    pub fn get(&self, module: &Module) -> Result<&Side> {
+        self.start(module);
         if let Some(building) = self.building.take() {
             let side = building.join().unwrap_or_else(|panic| std::panic::resume_unwind(panic))?;
             return Ok(self.built.get_or_init(|| side));
@@ -40,7 +44,7 @@ impl<'scope, 'env> OldSide<'scope, 'env> {
     }
 }
 
-fn build(job: &Job, new: &Side) -> Result<Side> {
+fn build(job: &Job, new: &Side, first: &Module) -> Result<Side> {
     let built = job
         .project
         .old_side(&new.build, job.cancel)
@@ -50,8 +54,11 @@ fn build(job: &Job, new: &Side) -> Result<Side> {
         true => error,
         false => RepairError::Base(Box::new(error)),
     })?;
-    // Other modules' tests may use these, and the triage then finds them in the cache.
-    for module in &side.build.modules {
+    // The triage then finds these in the cache, and compiles those of later modules if it has to.
+    let first = side.counterpart(new, first);
+    for module in
+        side.build.modules.iter().filter(|it| Some(*it) == first || side.build.lends_tests(it))
+    {
         let lab = Lab::new(job, &side, module, side.read_tests(module)?);
         Version::compile(&lab, Default::default())?.install()?;
     }

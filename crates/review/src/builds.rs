@@ -87,10 +87,10 @@ fn compile(job: &Job, build: Build) -> Result<(Side, Vec<Tests>)> {
     let side = Side::build(job.workers, build)?;
     let compile_tests = |module: &Module| {
         uninstall_classes(&module.test_output)?;
-        let sources = side.read_tests(module)?;
-        if sources.iter().next().is_none() {
+        if module.test.is_none() || !side.build.needs_tests(module) {
             return Ok(Tests::default());
         }
+        let sources = side.read_tests(module)?;
         let compiler = TestCompiler { workers: job.workers, side: &side, module };
         let remainder = compiler.cached(&sources, Patch::default(), &[])?;
         install_classes(&remainder.folder, &module.test_output)?;
