@@ -14,7 +14,7 @@ use zip::{CompressionMethod, ZipArchive, ZipWriter};
 pub const GUARDED: Probes = Probes { guard: true, ambient: true, ..Probes::NONE };
 
 /// Raised whenever the guard's probes change, so that older copies are not used.
-const REVISION: &str = "4";
+const REVISION: &str = "5";
 
 /// The cached copy of a folder or jar. `None` for anything else.
 pub fn copy(cache: &Cache, entry: &Path) -> io::Result<Option<PathBuf>> {

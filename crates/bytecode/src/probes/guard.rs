@@ -45,11 +45,10 @@ pub(super) fn insert(
             }
             chance::probe_call(method, position, &callee)?;
         } else if let Some(target) = reference_made_by(op, method, bootstraps)? {
-            // Its operands are not known yet, so a reference is refused where it is made.
             let is_harmless =
                 |it: &Hazard| matches!(it, Hazard::Sized | Hazard::Digits | Hazard::IfFile);
             if classify(&target).is_some_and(|hazard| !is_harmless(&hazard)) {
-                check_call(method, position, &target, Hazard::Always)?;
+                disarm(method, position, &target)?;
             }
             chance::probe_reference(method, position, &target)?;
         }
@@ -74,6 +73,17 @@ fn reference_made_by(op: &Op, method: &Method, all: &[Bootstrap]) -> Result<Opti
     };
     let Some(bootstrap) = all.get(usize::from(number)) else { return Ok(None) };
     referenced(bootstrap, method.pool, &["metafactory", "altMetafactory"])
+}
+
+/// A reference's operands cannot be checked, so it gives way to a function that refuses every call.
+/// To refuse its making would spoil a class that only keeps it in a static table. The verifier
+/// takes any object for an interface, so no cast is needed.
+fn disarm(method: &mut Method, position: usize, target: &MemberRef) -> Result<()> {
+    let name = method.string(&format!("{}.{}", target.owner, target.name))?;
+    let disarmed =
+        method.call(GUARD, "disarmed", &format!("({OBJECT}Ljava/lang/String;){OBJECT}"))?;
+    method.edits.after(position, [name, disarmed]);
+    Ok(())
 }
 
 fn check_call(

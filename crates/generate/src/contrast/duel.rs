@@ -23,6 +23,12 @@ const ROUNDS_IF_UNSTEADY: usize = 12;
 
 const SLOW_SHRINKING: Duration = Duration::from_millis(1500);
 
+/// How many of the sequences before a suspect are put in front of it, in one try after another.
+const PRELUDES: [usize; 4] = [0, 1, 3, 8];
+
+/// The sequences that ran before, each with how many of its statements both sides completed.
+pub(super) type History<'s> = [(&'s Sequence, usize)];
+
 pub(super) struct Duel<'a, 'jvms> {
     pub catalogue: &'a Catalogue,
     pub old: &'a mut Invokers<'jvms>,
@@ -96,6 +102,27 @@ impl Duel<'_, '_> {
         let ((now, _), (was, _)) =
             (self.afresh(sequence, &new, None)?, self.afresh(sequence, &old, None)?);
         Ok(parting(sequence, &was, &now, self.catalogue) == sequence.len().checked_sub(1))
+    }
+
+    /// The suspect, behind as much of its history as it needs to stand alone.
+    pub fn self_contained(
+        &mut self,
+        suspect: Sequence,
+        history: &History,
+    ) -> Result<Option<Sequence>> {
+        for count in PRELUDES {
+            let mut whole = Sequence::default();
+            for (earlier, completed) in &history[history.len().saturating_sub(count)..] {
+                whole.append(&earlier.first(*completed));
+            }
+            whole.append(&suspect);
+            let stands = self.stands_alone(&whole)?;
+            tracing::debug!(count, stands, statements = whole.len(), "tried a suspect alone");
+            if stands {
+                return Ok(Some(whole));
+            }
+        }
+        Ok(None)
     }
 
     /// The plainest sequence that still stands alone.
@@ -179,10 +206,14 @@ impl Duel<'_, '_> {
         self.old.load(Stage { zone, locale, ..stage.clone() });
         let wanted = Wanted { digests: true, describes: true, traces: false };
         let orders = Orders { catalogue: self.catalogue, bars: &[], fuel: MUCH_FUEL, wanted };
-        let mut runs = self.old.run(&[sequence.into(); 4], orders)?;
+        let mut runs = self.old.run(&[sequence.into()], orders)?;
+        // An endless run is costly, and a repeat would show no more.
+        if runs.iter().all(|it| it.ending != Ending::Exhausted) {
+            runs.extend(self.old.run(&[sequence.into(); 3], orders)?);
+        }
         let repeats = runs.windows(2).all(|it| is_alike(&it[0], &it[1]));
         // The first run may read a clock or a random source only to initialise a class.
-        Ok((runs.swap_remove(usize::from(repeats)), repeats))
+        Ok((runs.swap_remove(usize::from(repeats && runs.len() > 1)), repeats))
     }
 }
 

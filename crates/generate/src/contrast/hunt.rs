@@ -6,21 +6,23 @@ use std::time::{Duration, Instant};
 
 use mendel_bytecode::digest;
 
-use super::duel::{Duel, parting, told};
+use super::duel::{Duel, History, parting, told};
 use super::model::{Change, ChangedMethod, Contrasted, Disagreement};
 use super::pool::Pool;
-use crate::catalogue::CallId;
+use crate::catalogue::{CallId, Catalogue};
 use crate::error::Result;
 use crate::finish::with_observers;
 use crate::lab::{Ending, Invokers, Outcome};
 use crate::search::{Fallback, Limits, Search};
-use crate::sequence::Sequence;
+use crate::sequence::{Expr, Sequence, Statement};
 use crate::subject::{Site, Subject};
 use crate::write;
 
 const BATCH: usize = 200;
 const TURN: Duration = Duration::from_millis(600);
 const MOST_PER_METHOD: usize = 3;
+/// In one round.
+const MOST_EXAMINED: usize = 4;
 /// A call whose results have failed to hold so often depends on more than its input.
 const MOST_FALSE_STARTS: usize = 2;
 
@@ -87,6 +89,7 @@ impl<'a, 'f> Hunt<'a, 'f> {
                         .into_iter()
                         .map(|it| search.vary(it.goal, Some(it.sample), it.hint)),
                 );
+                batch.iter_mut().for_each(|sequence| self.drop_noise(sequence));
                 batch.retain(|sequence| !sequence.is_empty());
                 self.round(&mut duel, &batch)?;
                 if self.is_done() {
@@ -112,47 +115,75 @@ impl<'a, 'f> Hunt<'a, 'f> {
             && !self.found.disagreements.is_empty()
     }
 
+    fn is_noisy(&self, call: Option<CallId>) -> bool {
+        self.false_starts.get(&call) >= Some(&MOST_FALSE_STARTS)
+    }
+
+    /// Only a sequence's first difference counts, so an identity hash would hide all that follows it.
+    fn drop_noise(&self, sequence: &mut Sequence) {
+        let is_noisy = |it: &Statement| it.expr.call().is_some() && self.is_noisy(it.expr.call());
+        while let Some(position) = sequence.statements.iter().position(is_noisy) {
+            sequence.remove(position, &self.subject.catalogue);
+        }
+    }
+
     fn count_in(&self, method: usize) -> usize {
         self.found.disagreements.iter().filter(|it| it.method == method).count()
     }
 
     fn round(&mut self, duel: &mut Duel, batch: &[Sequence]) -> Result<()> {
         let catalogue = &self.subject.catalogue;
-        let observed =
-            Vec::from_iter(batch.iter().map(|it| with_observers(it.clone(), catalogue).0));
+        let mut observed = Vec::from_iter(batch.iter().map(|it| looked_at(it, catalogue)));
+        observed.iter_mut().for_each(|sequence| self.drop_noise(sequence));
         let outcomes = duel.run(&Vec::from_iter(&observed), &self.pool.bars())?;
         let mut suspects = Vec::new();
+        let mut history = Vec::new();
         for ((plain, sequence), (old, new)) in batch.iter().zip(&observed).zip(&outcomes) {
+            let turn = history.len();
+            history.push((plain, old.completed.min(new.completed)));
             self.pool.add(plain, new);
             self.note_answer(sequence, new);
             let Some(at) = parting(sequence, old, new, catalogue) else { continue };
             let Some(method) = self.pool.method_of(new).or(self.change.cause_of_others) else {
                 continue;
             };
-            let is_noisy = self.false_starts.get(&sequence.statements[at].expr.call())
-                >= Some(&MOST_FALSE_STARTS);
-            if !is_noisy && self.count_in(method) < MOST_PER_METHOD {
-                suspects.push((method, sequence.first(at + 1)));
+            if !self.is_noisy(sequence.statements[at].expr.call())
+                && self.count_in(method) < MOST_PER_METHOD
+            {
+                suspects.push((method, sequence.first(at + 1), turn));
             }
         }
-        let plainest = suspects.into_iter().min_by_key(|(method, it)| {
+        suspects.sort_by_cached_key(|(method, it, _)| {
             (self.count_in(*method), self.kinds.contains(&kind(it)), catalogue.cost(it, it.len()))
         });
-        plainest.map_or(Ok(()), |(method, sequence)| self.examine(duel, method, sequence))
+        // The plainest is often noise, and the others may never be bred again.
+        let (mut calls, known) = (HashSet::new(), self.found.disagreements.len());
+        suspects.retain(|(_, it, _)| calls.insert(it.statements.last().map(|it| it.expr.call())));
+        for (method, suspect, turn) in suspects.into_iter().take(MOST_EXAMINED) {
+            if self.found.disagreements.len() == known {
+                self.examine(duel, method, suspect, &history[..turn])?;
+            }
+        }
+        Ok(())
     }
 
-    fn examine(&mut self, duel: &mut Duel, method: usize, suspect: Sequence) -> Result<()> {
+    fn examine(
+        &mut self,
+        duel: &mut Duel,
+        method: usize,
+        suspect: Sequence,
+        history: &History,
+    ) -> Result<()> {
         let call = suspect.statements.last().and_then(|it| it.expr.call());
         // Noise is cheaper to refute than to minimise.
         if !duel.is_repeatable(&suspect)? {
             *self.false_starts.entry(call).or_default() += 1;
             return Ok(());
         }
-        if !duel.stands_alone(&suspect)? {
-            // The old side has just been loaded anew, and static state must be alike on both.
-            duel.new.load(duel.new.stage().clone());
-            return Ok(());
-        }
+        let suspect = duel.self_contained(suspect, history)?;
+        // The old side has just been loaded anew, and static state must be alike on both.
+        duel.new.load(duel.new.stage().clone());
+        let Some(suspect) = suspect else { return Ok(()) };
         let sequence = duel.minimised(suspect)?;
         if self.kinds.contains(&kind(&sequence)) {
             return Ok(());
@@ -192,6 +223,23 @@ impl<'a, 'f> Hunt<'a, 'f> {
             }
         }
     }
+}
+
+/// With the observers of the last call, and of the latest result before it that nothing uses.
+fn looked_at(plain: &Sequence, catalogue: &Catalogue) -> Sequence {
+    let (mut sequence, focus) = with_observers(plain.clone(), catalogue);
+    let is_idle = |it: &&Statement| {
+        catalogue[it.of].observers.len() > 1
+            && !sequence.statements.iter().any(|user| user.expr.uses(it.name))
+    };
+    if let Some(Statement { name, of, .. }) =
+        sequence.statements[..focus].iter().rfind(is_idle).cloned()
+    {
+        for &call in &catalogue[of].observers {
+            sequence.push_call(call, vec![Expr::Variable(name)], catalogue);
+        }
+    }
+    sequence
 }
 
 fn kind(sequence: &Sequence) -> Vec<CallId> {

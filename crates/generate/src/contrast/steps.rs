@@ -3,6 +3,7 @@
 use std::collections::BTreeSet;
 use std::time::Instant;
 
+use mendel_bytecode::opcode::{PUTFIELD, PUTSTATIC};
 use mendel_bytecode::{ClassInfo, Instruction, Operand};
 use mendel_java::names::simple_name;
 use mendel_jvm::guarded;
@@ -90,11 +91,20 @@ fn search_from(
 }
 
 /// The goals of the changed methods, and of all methods in the class that lead to them.
+/// If they have no branches and write a field, all goals.
 fn leading_to(subject: &Subject, pool: &Pool) -> Vec<bool> {
     let changed = subject.goals.iter().zip(&pool.methods).filter(|it| it.1.is_some());
-    let mut names = BTreeSet::from_iter(changed.map(|it| it.0.method.name.clone()));
+    let changed = Vec::from_iter(changed.map(|it| &it.0.method));
     let infos =
         Vec::from_iter(subject.classes.iter().filter_map(|it| ClassInfo::read(&it.bytes).ok()));
+    let mut names = BTreeSet::from_iter(changed.iter().map(|it| it.name.clone()));
+    let mut code = infos.iter().flat_map(|it| &it.methods).filter(|it| names.contains(&it.name));
+    // What a setter does shows only in the methods that run after it.
+    if changed.len() == names.len()
+        && code.any(|it| it.instructions.iter().any(|it| matches!(it.opcode, PUTFIELD | PUTSTATIC)))
+    {
+        return vec![true; subject.goals.len()];
+    }
     loop {
         let calls_one = |it: &Instruction| matches!(&it.operand, Operand::Member(callee) if names.contains(&callee.name) && !callee.owner.starts_with("java."));
         let callers = infos

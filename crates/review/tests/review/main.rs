@@ -61,3 +61,14 @@ fn the_generator_finds_the_boundary_that_no_test_has_and_nothing_in_a_refactorin
     assert!(offered.contains("@Test") && offered.contains("Post.isFree("), "{offered}");
     assert!(found.offers[0].path.starts_with("shop"), "{:?}", found.offers);
 }
+
+#[test]
+fn an_input_brings_the_calls_that_set_the_static_state_which_it_needs() {
+    let generating = Some(mendel_generate::Options::default());
+    let (options, jdk) =
+        (Options { generating, ..Options::default() }, mendel_testkit::default_jdk());
+    let found = check_with(include_str!("fixtures/static_state.txt"), JUNIT_4, &jdk, options);
+    let input = found.findings.iter().find(|it| it.kind == Kind::DifferingInput).unwrap();
+    assert!(input.code[0].starts_with("Stamp.worth("), "{:?}", input.code);
+    assert_eq!(input.code[1..], ["Stamp.print();"]);
+}

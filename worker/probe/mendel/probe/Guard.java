@@ -1,7 +1,9 @@
 package mendel.probe;
 
 import java.io.File;
+import java.lang.reflect.InvocationHandler;
 import java.lang.reflect.Member;
+import java.lang.reflect.Proxy;
 import java.net.URL;
 import java.util.regex.Pattern;
 
@@ -70,6 +72,19 @@ public final class Guard {
   public static void refuse(String call) {
     refused = call;
     throw STOP;
+  }
+
+  /** Stands in for a method reference, which is never called. */
+  public static Object disarmed(Object function, String call) {
+    Class<?> type = function.getClass();
+    InvocationHandler refusal =
+        (proxy, method, arguments) -> {
+          if (method.getDeclaringClass() != Object.class) {
+            refuse(call);
+          }
+          return arguments == null ? method.invoke(call) : proxy == arguments[0];
+        };
+    return Proxy.newProxyInstance(type.getClassLoader(), type.getInterfaces(), refusal);
   }
 
   public static void refuseFile(Object receiver, String call) {
