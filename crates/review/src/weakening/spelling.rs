@@ -200,7 +200,8 @@ impl<'a> Declarations<'a> {
             return out.code += &literal(&value);
         }
         let is_own = symbol.is_some_and(|it| it.is_local() || self.0.contains_key(&key(it)));
-        if let Some(symbol) = symbol.filter(|_| !is_own && (node.is_call() || node.is_name())) {
+        let names_member = node.is_call() || node.is_name() || node.is("MEMBER_REFERENCE");
+        if let Some(symbol) = symbol.filter(|_| !is_own && names_member) {
             out.uses.insert(Use::of(symbol));
         }
         let is_value = |it: &Node| {
