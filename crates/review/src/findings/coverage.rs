@@ -23,7 +23,12 @@ struct Lines {
 pub fn untested_changes(impact: &Impact, outlines: &Outlines) -> Vec<Found> {
     let catalog = impact.lab.catalog;
     let mut methods: BTreeMap<RoutineId, Both<Lines>> = BTreeMap::new();
-    for id in catalog.all().filter(|&id| catalog.is_changed_main(id)) {
+    // Of a module whose tests the user has left out, nobody knows what they run.
+    let is_left_out = |id: RoutineId| {
+        let new = catalog.version(id, Rev::New);
+        new.is_some_and(|it| impact.lab.builds.module(Rev::New, it.0.module).test_run.is_left_out)
+    };
+    for id in catalog.all().filter(|&id| catalog.is_changed_main(id) && !is_left_out(id)) {
         let lines = methods.entry(catalog.get(id).holder).or_default();
         for (rev, (class, method)) in
             Rev::BOTH.into_iter().filter_map(|rev| Some((rev, catalog.version(id, rev)?)))

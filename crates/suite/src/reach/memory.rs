@@ -1,6 +1,7 @@
 //! What each test class of a module entered when it last passed, kept in the cache.
 
 use std::collections::{BTreeMap, BTreeSet};
+use std::ffi::OsString;
 use std::path::Path;
 use std::time::Duration;
 
@@ -13,6 +14,9 @@ use super::state::State;
 
 /// A smaller saving is not worth any doubt.
 const LEAST_SAVING: Duration = Duration::from_secs(1);
+
+/// A shell changes these by itself, from one command to the next.
+const SHELL_VARIABLES: [&str; 4] = ["_", "OLDPWD", "PWD", "SHLVL"];
 
 #[derive(Default, Serialize, Deserialize)]
 pub struct Memory {
@@ -33,7 +37,8 @@ struct Passed {
 }
 
 fn environment() -> u64 {
-    digest::of(BTreeSet::from_iter(std::env::vars_os()))
+    let is_of_shell = |name: &OsString| SHELL_VARIABLES.iter().any(|it| name == it);
+    digest::of(BTreeSet::from_iter(std::env::vars_os().filter(|it| !is_of_shell(&it.0))))
 }
 
 /// Follows a run with entry probes.
