@@ -17,6 +17,6 @@ pub use compile::{
 };
 pub use error::JvmError;
 pub use process::kernel_confines;
-pub use results::{Selector, TestId, TestResult, Verdict};
+pub use results::{Entrant, Selector, TestId, TestResult, Verdict};
 pub use run::{RunRequest, Runner, RunnerSpec, tuned_for_traces};
 pub use workers::Workers;

@@ -4,9 +4,10 @@ use std::fmt;
 use std::time::Duration;
 
 use mendel_java::recording::{Frame, Recording, Thrown};
+use serde::{Deserialize, Serialize};
 
 /// A test method as the class that runs it sees it: an inherited test names the subclass.
-#[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
+#[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]
 pub struct TestId {
     /// A binary name, so `pkg.Outer$Inner` for a nested class.
     pub class: String,
@@ -24,12 +25,23 @@ impl fmt::Display for TestId {
 }
 
 /// What to run.
-#[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
+#[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]
 pub struct Selector {
     /// The class to hand to the framework; one that holds no tests yields no results.
     pub root: String,
     /// Only this test, with all its invocations, of those under `root`.
     pub only: Option<TestId>,
+}
+
+/// On whose behalf a method with an entry probe ran.
+#[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub enum Entrant {
+    /// The search for tests in several classes at once, or what an engine does around them.
+    Search,
+    /// One test or, if none is selected, what a class does around its tests.
+    Selected(Selector),
+    /// A static initializer, by its entry number. Whoever set it off is credited too.
+    Initializer(i32),
 }
 
 /// One invocation of a test: a parameterized, repeated or dynamic test has several.
@@ -65,5 +77,10 @@ pub enum Verdict {
 impl TestResult {
     pub fn fails(&self) -> bool {
         !matches!(self.verdict, Verdict::Passed | Verdict::Skipped)
+    }
+
+    /// Whether it failed, or ran into code that does not compile, even behind a `catch`.
+    pub fn went_wrong(&self) -> bool {
+        self.fails() || !self.recording.stubs.is_empty()
     }
 }

@@ -9,6 +9,7 @@ use std::sync::{Mutex, MutexGuard, PoisonError};
 use mendel_project::{Cache, Cancel, Jdk, Key};
 use serde::de::IgnoredAny;
 
+use crate::compile::archive;
 use crate::error::JvmError;
 use crate::process::{Process, Worker, joined};
 
@@ -16,7 +17,7 @@ use crate::process::{Process, Worker, joined};
 const SOURCES: &[(&str, &str)] = include!(concat!(env!("OUT_DIR"), "/worker_sources.rs"));
 const ADAPTERS: &str = "mendel/runner/frameworks/";
 
-const JAVAC_MAIN: &str = "com.sun.tools.javac.Main";
+pub(crate) const JAVAC_MAIN: &str = "com.sun.tools.javac.Main";
 const BOOTSTRAP: &str = "mendel/compiler/Bootstrap.java";
 /// The first JDK that can launch a source file.
 const LAUNCHES_SOURCES: u32 = 11;
@@ -76,6 +77,11 @@ impl Toolchain {
         })
     }
 
+    /// Whether an earlier run has left the worker's classes in the cache.
+    pub fn is_built(&self) -> bool {
+        self.cache.existing("worker", &self.key).is_some()
+    }
+
     pub fn classes(&self) -> Result<WorkerClasses, JvmError> {
         let mut builder = self.builder.lock().unwrap_or_else(PoisonError::into_inner);
         let folder = self.cache.folder("worker", &self.key, |folder| {
@@ -92,6 +98,7 @@ impl Toolchain {
         }
         classpath.extend(self.tools_jar());
         let mut java = self.java_for_javac();
+        java.args(archive::option(self));
         java.arg("-cp").arg(joined(&classpath)?).arg("mendel.compiler.CompilerMain");
         self.await_compiler(java)
     }
@@ -106,7 +113,7 @@ impl Toolchain {
         (self.jdk.major == 8).then(|| self.jdk.home.join("lib").join("tools.jar"))
     }
 
-    fn java_for_javac(&self) -> Command {
+    pub fn java_for_javac(&self) -> Command {
         let mut java = Command::new(self.jdk.java());
         // A crash report or a processor's stray file must not land in the user's project.
         java.args(JAVAC_JVM_FLAGS).current_dir(self.cache.root());

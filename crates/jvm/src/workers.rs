@@ -2,11 +2,12 @@
 //! Clones share the same pool, whose processes end with the last of them.
 
 use std::path::PathBuf;
-use std::sync::Arc;
+use std::sync::{Arc, OnceLock};
 use std::thread;
 
 use mendel_project::{Cache, Cancel, Jdk};
 
+use crate::compile::archive::Archiver;
 use crate::compile::{CompileRequest, Compiled, Pool};
 use crate::error::JvmError;
 use crate::run::{Runner, RunnerSpec};
@@ -16,6 +17,7 @@ use crate::toolchain::Toolchain;
 pub struct Workers {
     pub(crate) toolchain: Arc<Toolchain>,
     pub(crate) compilers: Arc<Pool>,
+    archiver: Arc<OnceLock<Archiver>>,
     /// The only folder in which its runners may write, if they are confined.
     pub(crate) scratch: Option<PathBuf>,
 }
@@ -25,7 +27,7 @@ impl Workers {
     pub fn new(jdk: Jdk, cache: Cache, cancel: Cancel, jobs: usize) -> Result<Self, JvmError> {
         let toolchain = Arc::new(Toolchain::new(jdk, cache, cancel)?);
         let compilers = Arc::new(Pool::new(Arc::clone(&toolchain), jobs));
-        Ok(Self { compilers, toolchain, scratch: None })
+        Ok(Self { compilers, toolchain, archiver: Arc::default(), scratch: None })
     }
 
     /// The same compilers, with runners that the kernel confines to `scratch` where it can.
@@ -37,8 +39,9 @@ impl Workers {
         &self.toolchain.jdk
     }
 
-    /// Builds the worker's classes and warms one compiler, in the background.
+    /// Builds the worker's classes, warms one compiler and archives javac, in the background.
     pub fn warm_up(&self) {
+        self.archiver.get_or_init(|| Archiver::start(&self.toolchain));
         let compilers = Arc::clone(&self.compilers);
         thread::spawn(move || {
             // The first real request meets the same error and reports it.

@@ -5,6 +5,7 @@ use std::time::Duration;
 use mendel_java::assertions::Table;
 use mendel_jvm::Workers;
 use mendel_project::{Cache, Cancel, Progress, Project, Shard, Z3};
+use mendel_suite::reach::note_on_sparing;
 
 use crate::error::{RepairError, Result};
 use crate::filter::Filter;
@@ -103,9 +104,8 @@ fn run(job: &Job, repairs: &mut Repairs) -> Result<()> {
     if let Some(pattern) = filter.unmatched() {
         return Err(RepairError::NoSuchTest { pattern: pattern.into() });
     }
-    if repairs.classes_spared > 0 {
-        let count = repairs.classes_spared;
-        repairs.notes.push(format!("Test classes that passed before and reach nothing that has changed since were not run: {count}. --all-tests runs them."));
+    if let Some(note) = note_on_sparing(repairs.classes_spared, repairs.tests_spared) {
+        repairs.notes.push(format!("{note} --all-tests runs them."));
     } else if repairs.tests_run == 0 && repairs.tests.is_empty() {
         return Err(RepairError::NoTests { root: job.project.root().into() });
     }

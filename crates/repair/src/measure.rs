@@ -125,6 +125,7 @@ fn survey(root: &Version, suite: &[Selector], results: &[TestResult]) -> Survey 
     }
     let roots: BTreeSet<String> = tests.values().map(|(root, _)| root.clone()).collect();
     Survey {
+        tests_spared: 0,
         spared: 0,
         invocations: 0,
         roots: roots.into_iter().collect(),

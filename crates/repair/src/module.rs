@@ -51,6 +51,7 @@ pub fn repair(
         mend(&version, old.get(module)?, &mut survey, filter, repairs)?;
     }
     repairs.classes_spared += survey.spared;
+    repairs.tests_spared += survey.tests_spared;
     repairs.tests_run += survey.invocations;
     Ok(())
 }

@@ -10,6 +10,8 @@ pub struct Repairs {
     pub tests_run: usize,
     /// How many test classes were not run, since nothing that they reach has changed since they passed.
     pub classes_spared: usize,
+    /// The same for the slow tests of the other classes.
+    pub tests_spared: usize,
     /// One entry a broken test, ordered by module and id.
     pub tests: Vec<BrokenTest>,
     /// The repairs by cause, adapted calls first.

@@ -1,13 +1,11 @@
-//! Leaves the test classes that a change cannot reach out of the first run, and learns from that run
-//! what the others reach.
-
-use std::collections::BTreeSet;
+//! Leaves the tests that a change cannot reach out of the first run, and learns from that run what
+//! the others reach.
 
 use mendel_bytecode::Probes;
 use mendel_jvm::{Runner, TestResult};
 use mendel_project::Shard;
 use mendel_suite::install_probes;
-use mendel_suite::reach::{Memory, State, Tracker};
+use mendel_suite::reach::{Memory, State, Tracker, Unreached};
 
 use crate::error::Result;
 use crate::lab::{Lab, Version};
@@ -16,7 +14,7 @@ use crate::lab::{Lab, Version};
 pub struct Selection {
     /// Absent if nothing can be learnt.
     learning: Option<(Memory, State)>,
-    spared: BTreeSet<String>,
+    pub spared: Unreached,
 }
 
 impl Selection {
@@ -28,28 +26,25 @@ impl Selection {
         let state = if is_wanted { State::of(side, module, job.workers.jdk())? } else { None };
         let Some(state) = state else { return Ok(Self::default()) };
         let memory = Memory::load(job.cache, job.project.root(), module);
-        let spared =
-            if job.options.tests.is_empty() { memory.spared(&[&state]) } else { BTreeSet::new() };
+        let spared = job.options.tests.is_empty().then(|| memory.unreached(&[&state]));
+        let spared = spared.unwrap_or_default().if_worth_sparing();
         install_probes(side, module, Probes { entries: true, ..Probes::NONE })?;
         Ok(Self { learning: Some((memory, state)), spared })
     }
 
-    pub fn spares(&self, root: &str) -> bool {
-        self.spared.contains(root)
-    }
-
     /// Takes the probes out again.
     pub fn finish(
-        self,
+        &mut self,
         version: &Version,
         runner: &mut Runner,
         results: &[TestResult],
     ) -> Result<()> {
-        let Some((memory, state)) = self.learning else { return Ok(()) };
+        let Some((mut memory, state)) = self.learning.take() else { return Ok(()) };
         let mut tracker = Tracker::default();
         results.iter().for_each(|result| tracker.add(result));
         tracker.collect(runner);
-        memory.save(version.lab.job.cache, &state, tracker);
+        memory.learn(&state, tracker, &self.spared.tests);
+        memory.save(version.lab.job.cache);
         version.lab.side.restore_main()?;
         version.install()
     }

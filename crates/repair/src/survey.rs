@@ -9,7 +9,7 @@ use mendel_jvm::{RunRequest, RunnerSpec, Selector, TestId, TestResult, Verdict};
 
 use crate::error::Result;
 use crate::filter::Filter;
-use crate::lab::{Stub, Subject, Version, failure_of};
+use crate::lab::{Stub, Subject, Version};
 use crate::selection::Selection;
 
 /// After one test has hung, the same fault is likely to hang others.
@@ -20,9 +20,11 @@ pub struct Survey {
     pub roots: Vec<String>,
     /// How many of them were not run, since the change cannot reach them.
     pub spared: usize,
+    /// The same for the slow tests of the other classes.
+    pub tests_spared: usize,
     /// Of the wanted tests, counted as a build tool counts: each row of a parameterized test is one.
     pub invocations: usize,
-    /// Each test that was run, with its root and whether it went well.
+    /// Each test of the classes that were run, with its root and whether it went well.
     pub tests: BTreeMap<TestId, (String, bool)>,
     pub broken: Vec<Broken>,
 }
@@ -49,14 +51,16 @@ impl Survey {
             let nested = version.class_names().filter(|class| class.starts_with(root.as_str()));
             nested.into_iter().any(|class| filter.admits_class(class))
         };
-        let selection = Selection::start(version.lab)?;
         let spec = RunnerSpec { run: version.lab.module.test_run.clone(), reloaded: Vec::new() };
+        let mut selection = Selection::start(version.lab)?;
         let mut runner = job.workers.runner(&spec)?;
-        let spared = roots.iter().filter(is_named).filter(|it| selection.spares(it)).count();
+        runner.left_out.clone_from(&selection.spared.tests);
+        let is_spared = |root: &&String| selection.spared.roots.contains(*root);
+        let spared = roots.iter().filter(is_named).filter(is_spared).count();
         let selectors = roots
             .iter()
             .filter(is_named)
-            .filter(|root| !selection.spares(root))
+            .filter(|root| !is_spared(root))
             .map(|root| Selector { root: root.clone(), only: None })
             .collect();
         let time_limit = job.options.test_time_limit;
@@ -71,17 +75,21 @@ impl Survey {
         let results = runner.run(&request, &mut |result| {
             done += 1;
             job.progress.advance(done, None);
-            if failure_of(std::slice::from_ref(result)).is_some() {
+            if result.went_wrong() {
                 on_failure();
             }
         })?;
 
         selection.finish(version, &mut runner, &results)?;
         let invocations = results.iter().filter(|it| filter.admits(&it.id)).count();
+        let left_out = selection.spared.tests.into_iter();
+        let tests =
+            BTreeMap::from_iter(left_out.filter_map(|it| Some((it.only?, (it.root, true)))));
+        let tests_spared = tests.len();
         let mut survey =
-            Self { roots, spared, invocations, tests: BTreeMap::new(), broken: Vec::new() };
+            Self { roots, spared, tests_spared, invocations, tests, broken: Vec::new() };
         for result in results {
-            let is_broken = failure_of(std::slice::from_ref(&result)).is_some();
+            let is_broken = result.went_wrong();
             let (_, went_well) =
                 survey.tests.entry(result.id.clone()).or_insert((result.root.clone(), true));
             if is_broken && std::mem::replace(went_well, false) {

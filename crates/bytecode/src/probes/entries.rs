@@ -18,17 +18,17 @@ pub fn entry_number(class: &str, method: &str, descriptor: &str) -> i32 {
 
 pub(super) fn insert(method: &mut Method) -> Result<()> {
     let id = method.id;
+    let number = method.integer(entry_number(&id.owner, &id.name, &id.descriptor))?;
     if id.name == "<clinit>" {
         let (starts, ends) =
-            (method.call(ENTRIES, "starts", "()V")?, method.call(ENTRIES, "ends", "()V")?);
-        method.edits.at_entry([starts]);
+            (method.call(ENTRIES, "starts", "(I)V")?, method.call(ENTRIES, "ends", "(I)V")?);
+        method.edits.at_entry([number.clone(), starts]);
         for (position, _) in
             method.code.ops().iter().enumerate().filter(|it| it.1.opcode() == RETURN)
         {
-            method.edits.before(position, [ends.clone()]);
+            method.edits.before(position, [number.clone(), ends.clone()]);
         }
     }
-    let number = method.integer(entry_number(&id.owner, &id.name, &id.descriptor))?;
     let report = method.call(ENTRIES, "entered", "(I)V")?;
     method.edits.need_stack(1);
     method.edits.at_entry([number, report]);

@@ -1,6 +1,7 @@
 //! Compiling Java on warm workers: errors, typed trees, and class files cached by content.
 //! No user class is ever run here, apart from annotation processors.
 
+pub(crate) mod archive;
 mod cached;
 mod increment;
 mod inputs;

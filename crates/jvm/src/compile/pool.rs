@@ -16,7 +16,7 @@ use crate::toolchain::Toolchain;
 const PATIENCE: Duration = Duration::from_millis(700);
 
 /// Touches enough of the language to load most of javac.
-const WARM_UP: &str = "import java.util.*;
+pub(super) const WARM_UP: &str = "import java.util.*;
     class WarmUp { @Deprecated int of(List<String> items) {
         try { items.forEach(item -> Objects.hash(item + 1, 2.0)); } finally { items.clear(); }
         return new ArrayList<>(items).size(); } }";

@@ -7,7 +7,7 @@ use std::time::Duration;
 use mendel_java::recording::Recording;
 use serde::Serialize;
 
-use crate::results::{Selector, TestId, TestResult, Verdict};
+use crate::results::{Entrant, Selector, TestId, TestResult, Verdict};
 
 /// A class to hand to the framework. Tests are spelled `class#method`.
 #[derive(Serialize)]
@@ -28,7 +28,7 @@ pub(super) struct Agenda<'a> {
     pub results: Vec<TestResult>,
     /// Waiting for the next result.
     pub values: Vec<String>,
-    pub entered: Vec<(String, Vec<i32>)>,
+    pub entered: Vec<(Entrant, Vec<i32>)>,
     invocations: HashMap<(String, TestId), usize>,
     on_result: &'a mut dyn FnMut(&TestResult),
 }

@@ -33,7 +33,12 @@ pub(super) enum Event {
     /// Records of the value probes, which go to the next test that ends.
     Values(String),
     Entered {
-        root: String,
+        /// A root, and the class and method of a test. Those that do not apply are empty.
+        by: [String; 3],
+        methods: Vec<i32>,
+    },
+    Initialized {
+        initializer: i32,
         methods: Vec<i32>,
     },
     Completed {

@@ -8,13 +8,13 @@ use mendel_java::recording::{Recording, Watch};
 use mendel_project::TestRun;
 use serde_json::json;
 
-use super::agenda::Agenda;
+use super::agenda::{Agenda, spelled};
 use super::attempt::{Attempt, Overdue, verdict};
 use super::events::Event;
 use super::session::{OUTPUT_LIMIT, Starting};
 use crate::error::JvmError;
 use crate::process::{Received, Worker};
-use crate::results::{Selector, TestResult, Verdict};
+use crate::results::{Entrant, Selector, TestId, TestResult, Verdict};
 use crate::workers::Workers;
 
 /// How long a hung JVM gets to say where it is.
@@ -45,9 +45,10 @@ pub struct Runner {
     spec: RunnerSpec,
     starting: Option<Starting>,
     idle: Option<Worker>,
-    /// What classes with entry probes have reported, each with the root that it ran for.
-    /// The empty name stands for all roots.
-    pub entered: Vec<(String, Vec<i32>)>,
+    /// What classes with entry probes have reported.
+    pub entered: Vec<(Entrant, Vec<i32>)>,
+    /// Single tests that do not run even if their root is selected.
+    pub left_out: Vec<Selector>,
 }
 
 /// How a worker's attempt at an agenda ended.
@@ -59,7 +60,7 @@ enum Ending {
 impl Runner {
     pub(crate) fn start(workers: Workers, spec: RunnerSpec) -> Result<Self, JvmError> {
         let starting = Some(Starting::launch(&workers, &spec)?);
-        Ok(Self { workers, spec, starting, idle: None, entered: Vec::new() })
+        Ok(Self { workers, spec, starting, idle: None, entered: Vec::new(), left_out: Vec::new() })
     }
 
     /// Runs the selected tests. Each result goes to `on_result` as soon as it is known.
@@ -90,6 +91,9 @@ impl Runner {
     ) -> Result<Vec<TestResult>, JvmError> {
         // The probes keep one recording for all threads.
         agenda.one_at_a_time = request.watch != Watch::default();
+        for Selector { root, only } in &self.left_out {
+            only.iter().for_each(|test| _ = agenda.skip(root, spelled(test)));
+        }
         let mut limit = request.time_limit;
         while !agenda.roots.is_empty() {
             let worker = self.take_worker()?;
@@ -168,7 +172,10 @@ fn follow(
                 attempt.search(Vec::new());
             }
             Event::Values(values) => agenda.values.push(values),
-            Event::Entered { root, methods } => agenda.entered.push((root, methods)),
+            Event::Entered { by, methods } => agenda.entered.push((entrant(by), methods)),
+            Event::Initialized { initializer, methods } => {
+                agenda.entered.push((Entrant::Initializer(initializer), methods));
+            }
             Event::Done {} => return Ok(Ending::Done),
             Event::LastRecording { recording } => last_recording = recording,
             Event::OutOfMemory {} => break Verdict::OutOfMemory,
@@ -182,6 +189,11 @@ fn follow(
         }
     };
     Ok(Ending::Lost { verdict: lost, overdue: None, recording: Box::new(last_recording) })
+}
+
+fn entrant([root, class, method]: [String; 3]) -> Entrant {
+    let only = (!method.is_empty()).then_some(TestId { class, method });
+    if root.is_empty() { Entrant::Search } else { Entrant::Selected(Selector { root, only }) }
 }
 
 fn inspect(worker: &Worker, overdue: &Overdue, agenda: &mut Agenda) -> Result<Ending, JvmError> {

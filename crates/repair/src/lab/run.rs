@@ -41,7 +41,7 @@ impl Subject {
 
 /// The first invocation that went wrong, or that ran into code which does not compile.
 pub fn failure_of(results: &[TestResult]) -> Option<&TestResult> {
-    results.iter().find(|result| result.fails() || !result.recording.stubs.is_empty())
+    results.iter().find(|result| result.went_wrong())
 }
 
 impl Version<'_> {

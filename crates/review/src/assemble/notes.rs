@@ -63,9 +63,7 @@ pub fn notes(impact: &Impact) -> Vec<String> {
         "The time for reruns ran out before it was clear whether these behave differently",
         comparison.unchecked.iter().copied().map(name).collect(),
     );
-    if let count @ 1.. = lab.spared.count() {
-        notes.push(format!("Test classes that are known to run no changed code were left out: {count}. --everything runs them."));
-    }
+    notes.extend(lab.spared.note());
     if comparison.unchecked_verdicts > 0 {
         notes.push(format!(
             "Further tests that ended differently on the two sources, and were not rerun: {}.",

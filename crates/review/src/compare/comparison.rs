@@ -138,6 +138,7 @@ impl Comparison {
                     unit,
                     side,
                     suspects,
+                    focus: None,
                     tests: tests().map(|it| Arc::clone(it.test)).collect(),
                 };
                 evidence.extend(confirm(trial, bench)?);

@@ -1,6 +1,6 @@
 //! How often a difference has to show before it is believed.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 use std::sync::Arc;
 
 use super::trial::{Evidence, Trial};
@@ -13,6 +13,8 @@ use crate::test_key::TestKey;
 /// A toss of a coin passes for a difference in all of these rounds once in 8,000 times.
 const FIRST_ROUNDS: usize = 2;
 const FURTHER_ROUNDS: usize = 5;
+/// For tests that a repair has already seen to fail in the same way every time.
+const FURTHER_ROUNDS_OF_KNOWN: usize = 2;
 /// Of one method.
 pub const MOST_DIFFERENCES: usize = 3;
 
@@ -34,7 +36,11 @@ pub fn confirm(trial: Trial, bench: &mut Bench) -> Result<BTreeMap<Arc<TestKey>,
     let mut again = if tests.is_empty() {
         BTreeMap::new()
     } else {
-        Trial { tests, ..trial }.run(bench, FURTHER_ROUNDS)?
+        let focus =
+            BTreeSet::from_iter(tests.iter().flat_map(|it| evidence[it].shown.keys()).copied());
+        let is_of_known_failures = !trial.lab.job.options.only.is_empty();
+        let rounds = if is_of_known_failures { FURTHER_ROUNDS_OF_KNOWN } else { FURTHER_ROUNDS };
+        Trial { tests, focus: Some(&focus), ..trial }.run(bench, rounds)?
     };
     for (test, first) in &mut evidence {
         let Some(mut second) = again.remove(test) else {

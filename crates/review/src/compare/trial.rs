@@ -27,6 +27,8 @@ pub struct Trial<'a> {
     pub side: Rev,
     pub tests: Vec<Arc<TestKey>>,
     pub suspects: &'a BTreeSet<RoutineId>,
+    /// If present, no other unchanged method is recorded. A lambda goes with the method that holds it.
+    pub focus: Option<&'a BTreeSet<RoutineId>>,
 }
 
 /// What the reruns of one test showed.
@@ -97,8 +99,12 @@ impl Trial<'_> {
     ) -> Result<()> {
         let (lab, setup) = (self.lab, Setup { source, tests: self.side });
         let share = (CALLS_IN_ALL / self.suspects.len().max(1) as u32).max(LEAST_CALLS);
+        let is_in_focus = |id: RoutineId| {
+            lab.catalog.is_changed_main(id)
+                || self.focus.is_none_or(|it| it.contains(&lab.catalog.get(id).holder))
+        };
         let sampling = |id: RoutineId| match self.suspects.contains(&id) {
-            _ if !lab.catalog.get(id).is_comparable => Sampling::default(),
+            _ if !lab.catalog.get(id).is_comparable || !is_in_focus(id) => Sampling::default(),
             true if lab.catalog.is_changed_main(id) => {
                 Sampling::in_every_test(MOST_CALLS.min(8 * share), true)
             }

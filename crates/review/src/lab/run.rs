@@ -33,7 +33,7 @@ pub struct Bench<'a> {
     isolation: Isolation,
     runner: Option<Runner>,
     runs: u32,
-    /// Of the runs in which the new tests met the new source.
+    /// Of the runs in which its tests met their own source.
     pub tracker: Tracker,
 }
 
@@ -84,6 +84,7 @@ impl<'a> Bench<'a> {
             }
         }
         let mut runner = self.runner.take().map_or_else(|| lab.job.workers.runner(&spec), Ok)?;
+        runner.left_out = lab.spared.tests(self.unit).to_vec();
         let mut values = lab.watch(setup, sampling);
         self.runs += 1;
         values.skipped_hashes = 2 * self.runs + source as u32;
@@ -96,7 +97,7 @@ impl<'a> Bench<'a> {
             watch: Watch { values, ..Watch::default() },
         };
         let started = Instant::now();
-        let is_native = source == Rev::New && self.tests == Rev::New;
+        let is_native = source == self.tests && self.isolation == Isolation::NewJvm;
         let mut follow = |result: &TestResult| {
             if is_native {
                 self.tracker.add(result);

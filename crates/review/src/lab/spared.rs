@@ -1,10 +1,11 @@
-//! The test classes that reach nothing which differs between the sides, as an earlier run has shown.
+//! The tests that reach nothing which differs between the sides, as an earlier run has shown.
 
-use std::collections::BTreeSet;
+use std::sync::{Mutex, PoisonError};
 
 use mendel_bytecode::entry_number;
-use mendel_project::{Module, Shard};
-use mendel_suite::reach::{Memory, State, Tracker};
+use mendel_jvm::Selector;
+use mendel_project::{Cache, Shard};
+use mendel_suite::reach::{Memory, State, Tracker, Unreached, note_on_sparing};
 
 use crate::builds::Builds;
 use crate::code::{Catalog, RoutineId};
@@ -13,55 +14,71 @@ use crate::job::Job;
 use crate::scope::{Scope, Unit};
 use crate::sides::{Both, Rev};
 
-#[derive(Default)]
 pub struct Spared {
-    /// For each unit: the new side's state, if anything can be learnt about it, and the roots.
-    units: Vec<(Option<State>, BTreeSet<String>)>,
-    entered: BTreeSet<i32>,
+    /// For each unit, unless nothing can be learnt about it.
+    units: Vec<Option<Reach>>,
+}
+
+struct Reach {
+    states: Both<State>,
+    memory: Mutex<Memory>,
+    unreached: Unreached,
 }
 
 impl Spared {
     /// The classes must still be without probes.
     pub fn find(job: &Job, builds: &Builds, scope: &Scope) -> Result<Self> {
-        let (options, mut spared) = (&job.options, Self::default());
+        let options = &job.options;
         // Shards have to agree on what ran, whatever is in their caches.
         let is_wanted =
             !options.everything && options.only.is_empty() && options.shard == Shard::WHOLE;
-        for Unit { modules, .. } in &scope.units {
-            let Some(modules) = modules.zipped().filter(|_| is_wanted) else {
-                spared.units.push(Default::default());
-                continue;
-            };
+        let reach = |Unit { modules, .. }: &Unit| {
+            let Some(modules) = modules.zipped().filter(|_| is_wanted) else { return Ok(None) };
             let module = |rev| builds.module(rev, modules[rev]);
             let state = |rev| State::of(&builds.sides[rev], module(rev), job.workers.jdk());
-            let states = Both::in_parallel(options.jobs, state).transpose()?;
-            let memory = Memory::load(job.cache, job.project.root(), module(Rev::New));
-            let both = states.map(Option::as_ref).zipped().filter(|_| !scope.is_pervasive);
-            let roots = both.map(|it| memory.spared(&[it.old, it.new])).unwrap_or_default();
-            spared.entered.extend(memory.entered_by(&roots));
-            spared.units.push((states.new, roots));
-        }
-        Ok(spared)
+            Ok(Both::in_parallel(options.jobs, state).transpose()?.zipped().map(|states| {
+                let memory = Memory::load(job.cache, job.project.root(), module(Rev::New));
+                let unreached =
+                    (!scope.is_pervasive).then(|| memory.unreached(&[&states.old, &states.new]));
+                let unreached = unreached.unwrap_or_default().if_worth_sparing();
+                Reach { states, memory: Mutex::new(memory), unreached }
+            }))
+        };
+        Ok(Self { units: scope.units.iter().map(reach).collect::<Result<_>>()? })
     }
 
     pub fn has(&self, unit: usize, root: &str) -> bool {
-        self.units[unit].1.contains(root)
+        self.units[unit].as_ref().is_some_and(|it| it.unreached.roots.contains(root))
     }
 
-    pub fn count(&self) -> usize {
-        self.units.iter().map(|unit| unit.1.len()).sum()
+    /// The slow tests of the classes that do run.
+    pub fn tests(&self, unit: usize) -> &[Selector] {
+        self.units[unit].as_ref().map_or(&[], |it| &it.unreached.tests)
+    }
+
+    fn all(&self) -> impl Iterator<Item = &Unreached> {
+        self.units.iter().flatten().map(|unit| &unit.unreached)
+    }
+
+    pub fn note(&self) -> Option<String> {
+        let roots = self.all().map(|it| it.roots.len()).sum();
+        let note = note_on_sparing(roots, self.all().map(|it| it.tests.len()).sum())?;
+        Some(format!("{note} --everything runs them."))
     }
 
     /// Whether they call this method, so that the review has not seen all of its calls.
     pub fn enter(&self, catalog: &Catalog, id: RoutineId) -> bool {
         let (_, class, method) = catalog.latest(id);
-        self.entered.contains(&entry_number(&class.info.name, &method.name, &method.descriptor))
+        let number = entry_number(&class.info.name, &method.name, &method.descriptor);
+        self.all().any(|it| it.entered.contains(&number))
     }
 
-    /// Keeps what the new tests entered on the new source.
-    pub fn learn(&self, job: &Job, unit: usize, module: &Module, run: Tracker) {
-        if let Some(state) = &self.units[unit].0 {
-            Memory::load(job.cache, job.project.root(), module).save(job.cache, state, run);
+    /// Keeps what a side's tests entered on its own source. The base's passes hold for the most edits.
+    pub fn learn(&self, cache: &Cache, unit: usize, rev: Rev, run: Tracker) {
+        if let Some(Reach { states, memory, unreached }) = &self.units[unit] {
+            let mut memory = memory.lock().unwrap_or_else(PoisonError::into_inner);
+            memory.learn(&states[rev], run, &unreached.tests);
+            memory.save(cache);
         }
     }
 }

@@ -112,9 +112,7 @@ impl Lane {
             for source in Rev::BOTH {
                 observe(source, true, &mut lane.variants[source])?;
             }
-            if let Some(module) = lab.module(position, tests).filter(|_| tests == Rev::New) {
-                lab.spared.learn(lab.job, position, module, bench.tracker);
-            }
+            lab.spared.learn(lab.job.cache, position, tests, bench.tracker);
         }
         [&mut lane.steady, &mut lane.shared, &mut lane.variants.old, &mut lane.variants.new]
             .into_iter()

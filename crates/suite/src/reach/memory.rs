@@ -1,4 +1,4 @@
-//! What each test class of a module entered when it last passed, kept in the cache.
+//! What the test classes and slow tests of a module entered when they passed, kept in the cache.
 
 use std::collections::{BTreeMap, BTreeSet};
 use std::ffi::OsString;
@@ -6,62 +6,71 @@ use std::path::Path;
 use std::time::Duration;
 
 use mendel_bytecode::digest;
-use mendel_jvm::{Runner, TestResult, Verdict};
+use mendel_jvm::Selector;
 use mendel_project::{Cache, Key, Module};
 use serde::{Deserialize, Serialize};
 
-use super::state::State;
+use super::state::{Methods, State};
+use super::tracker::{Outcome, Tracker};
 
 /// A smaller saving is not worth any doubt.
 const LEAST_SAVING: Duration = Duration::from_secs(1);
 
+/// With earlier passes at hand, taking an edit back or returning to a branch reruns nothing.
+const PASSES_KEPT: usize = 3;
+
 /// A shell changes these by itself, from one command to the next.
 const SHELL_VARIABLES: [&str; 4] = ["_", "OLDPWD", "PWD", "SHLVL"];
 
-#[derive(Default, Serialize, Deserialize)]
 pub struct Memory {
-    roots: BTreeMap<String, Passed>,
-    /// What static initializers and the search for tests have entered.
-    shared: BTreeSet<i32>,
-    #[serde(skip)]
+    /// The one that held most lately comes first.
+    passes: BTreeMap<Selector, Vec<Pass>>,
     key: Key,
+    environment: u64,
 }
 
 #[derive(Serialize, Deserialize)]
-struct Passed {
-    entered: BTreeSet<i32>,
+struct Pass {
+    entered: Vec<i32>,
     digest: u64,
     time: Duration,
     /// The hash of the environment, if some of its tests were skipped in it.
     skipped_in: Option<u64>,
 }
 
-fn environment() -> u64 {
-    let is_of_shell = |name: &OsString| SHELL_VARIABLES.iter().any(|it| name == it);
-    digest::of(BTreeSet::from_iter(std::env::vars_os().filter(|it| !is_of_shell(&it.0))))
-}
-
-/// Follows a run with entry probes.
+/// What would pass again.
 #[derive(Default)]
-pub struct Tracker {
-    /// For each root: its time, unless a test of it went wrong.
-    times: BTreeMap<String, Option<Duration>>,
-    entered: BTreeMap<String, BTreeSet<i32>>,
-    with_skips: BTreeSet<String>,
+pub struct Unreached {
+    pub roots: BTreeSet<String>,
+    /// Slow tests under the other roots.
+    pub tests: Vec<Selector>,
+    /// The entry numbers of the methods that all these run.
+    pub entered: Methods,
+    time: Duration,
 }
 
-impl Tracker {
-    pub fn add(&mut self, result: &TestResult) {
-        let went_well = !result.fails() && result.recording.stubs.is_empty();
-        let time = self.times.entry(result.root.clone()).or_insert(Some(Duration::ZERO));
-        *time = time.filter(|_| went_well).map(|time| time + result.duration);
-        self.with_skips.extend((result.verdict == Verdict::Skipped).then(|| result.root.clone()));
+impl Unreached {
+    /// Nothing, unless leaving it out saves enough.
+    pub fn if_worth_sparing(self) -> Self {
+        if self.time >= LEAST_SAVING { self } else { Self::default() }
     }
+}
 
-    pub fn collect(&mut self, runner: &mut Runner) {
-        for (root, methods) in runner.entered.drain(..) {
-            self.entered.entry(root).or_default().extend(methods);
-        }
+pub fn note_on_sparing(classes: usize, tests: usize) -> Option<String> {
+    let counted = |count: usize, one: &str, several: &str| {
+        (count > 0).then(|| format!("{count} {}", if count == 1 { one } else { several }))
+    };
+    let parts =
+        [counted(classes, "test class", "test classes"), counted(tests, "slow test", "slow tests")];
+    let what = Vec::from_iter(parts.into_iter().flatten()).join(" and ");
+    (!what.is_empty())
+        .then(|| format!("Not run, having passed with all that they reach as it is now: {what}."))
+}
+
+impl Pass {
+    fn holds(&self, root: &str, state: &State, environment: u64) -> bool {
+        self.skipped_in.is_none_or(|it| it == environment)
+            && state.digest(root, &self.entered) == Some(self.digest)
     }
 }
 
@@ -69,57 +78,75 @@ impl Memory {
     /// `project` is the user's own folder.
     pub fn load(cache: &Cache, project: &Path, module: &Module) -> Self {
         let mut key = Key::new();
-        key.text("reach").path(project).text(&module.name);
-        Self { key: key.clone(), ..cache.note(&key).unwrap_or_default() }
+        key.text("passes").path(project).text(&module.name);
+        let passes = BTreeMap::from_iter(cache.note::<Vec<_>>(&key).unwrap_or_default());
+        let is_of_shell = |name: &OsString| SHELL_VARIABLES.iter().any(|it| name == it);
+        let variables = BTreeSet::from_iter(std::env::vars_os().filter(|it| !is_of_shell(&it.0)));
+        Self { passes, key, environment: digest::of(variables) }
     }
 
-    /// The unreached roots, if leaving them out saves enough.
-    pub fn spared(&self, states: &[&State]) -> BTreeSet<String> {
-        let unreached = self.unreached(states);
-        let saving: Duration = unreached.iter().map(|root| self.roots[root].time).sum();
-        if saving >= LEAST_SAVING { unreached } else { BTreeSet::new() }
-    }
-
-    /// The roots that would pass again in each of these states.
-    pub fn unreached(&self, states: &[&State]) -> BTreeSet<String> {
-        let holds = |(root, passed): &(&String, &Passed)| {
-            passed.skipped_in.is_none_or(|it| it == environment())
-                && states
-                    .iter()
-                    .all(|it| it.digest(root, &passed.entered, &self.shared) == Some(passed.digest))
-        };
-        self.roots.iter().filter(holds).map(|(root, _)| root.clone()).collect()
-    }
-
-    /// The entry numbers of the methods that these roots run.
-    pub fn entered_by(&self, roots: &BTreeSet<String>) -> BTreeSet<i32> {
-        let known = roots.iter().filter_map(|root| self.roots.get(root));
-        known.flat_map(|passed| passed.entered.iter().chain(&self.shared)).copied().collect()
-    }
-
-    /// Keeps what a run in `state` has shown, beside the roots that still hold there.
-    pub fn save(mut self, cache: &Cache, state: &State, mut run: Tracker) {
-        let shared = &self.shared;
-        self.roots.retain(|root, it| {
-            !run.times.contains_key(root)
-                && state.digest(root, &it.entered, shared) == Some(it.digest)
-        });
-        if self.roots.is_empty() {
-            self.shared.clear();
+    /// What would pass again, in the same way, in each of these states.
+    pub fn unreached(&self, states: &[&State]) -> Unreached {
+        let mut unreached = Unreached::default();
+        // A root is ordered before its tests.
+        for (selector @ Selector { root, only }, passes) in &self.passes {
+            let holds =
+                |pass: &&Pass| states.iter().all(|it| pass.holds(root, it, self.environment));
+            let mut passes = passes.iter().filter(|_| !unreached.roots.contains(root));
+            let Some(pass) = passes.find(holds) else { continue };
+            unreached.entered.extend(&pass.entered);
+            unreached.time += pass.time;
+            match only {
+                Some(_) => unreached.tests.push(selector.clone()),
+                None => _ = unreached.roots.insert(root.clone()),
+            }
         }
-        self.shared.extend(run.entered.remove("").unwrap_or_default());
-        for (root, time) in run.times {
-            let passed = time.zip(run.entered.remove(&root));
-            let skipped_in = run.with_skips.contains(&root).then(environment);
-            self.roots
-                .extend(passed.map(|(time, entered)| {
-                    (root, Passed { entered, digest: 0, time, skipped_in })
-                }));
+        unreached
+    }
+
+    /// Learns from a run of whole roots in `state`, from which the `spared` tests were left out.
+    pub fn learn(&mut self, state: &State, run: Tracker, spared: &[Selector]) {
+        let environment = self.environment;
+        for (selector, mut outcome) in run.outcomes(state) {
+            let mut is_known = !outcome.entered.is_empty();
+            for test in
+                spared.iter().filter(|it| selector.only.is_none() && it.root == selector.root)
+            {
+                match self.recall(test, state) {
+                    Some(earlier) => outcome.join(&earlier),
+                    None => is_known = false,
+                }
+            }
+            let (root, entered) = (selector.root.clone(), Vec::from_iter(outcome.entered));
+            let digest = state.digest(&root, &entered).filter(|_| is_known && !outcome.went_wrong);
+            let skipped_in = outcome.has_skips.then_some(environment);
+            let passes = self.passes.entry(selector).or_default();
+            passes.retain(|pass| !pass.holds(&root, state, environment));
+            passes.splice(
+                ..0,
+                digest.map(|digest| Pass { entered, digest, time: outcome.time, skipped_in }),
+            );
+            passes.truncate(PASSES_KEPT);
         }
-        let shared = &self.shared;
-        self.roots.retain(|root, it| {
-            state.digest(root, &it.entered, shared).map(|digest| it.digest = digest).is_some()
+        self.passes.retain(|Selector { root, .. }, passes| {
+            let holding = passes.iter().position(|pass| pass.holds(root, state, environment));
+            holding.into_iter().for_each(|position| passes[..=position].rotate_right(1));
+            !passes.is_empty() && state.file_of(root).is_some()
         });
-        cache.keep_note(&self.key, &self);
+    }
+
+    fn recall(&self, test: &Selector, state: &State) -> Option<Outcome> {
+        let mut passes = self.passes.get(test)?.iter();
+        let pass = passes.find(|it| it.holds(&test.root, state, self.environment))?;
+        Some(Outcome {
+            entered: pass.entered.iter().copied().collect(),
+            time: pass.time,
+            went_wrong: false,
+            has_skips: pass.skipped_in.is_some(),
+        })
+    }
+
+    pub fn save(&self, cache: &Cache) {
+        cache.keep_note(&self.key, &Vec::from_iter(&self.passes));
     }
 }

@@ -1,29 +1,37 @@
-//! One side of a module as hashes, and the part of them that a test class depends on.
+//! One side of a module as hashes, and the part of them that a test depends on.
 
-use std::collections::{BTreeMap, BTreeSet, HashMap};
-use std::io;
-use std::path::PathBuf;
+use std::collections::{BTreeSet, HashMap};
+use std::{fs, io};
 
-use mendel_bytecode::{ClassInfo, digest, entry_number};
-use mendel_java::api::access::{FINAL, STATIC, SYNTHETIC};
+use mendel_bytecode::opcode::PUTSTATIC;
+use mendel_bytecode::{ClassInfo, MethodInfo, Operand, digest, entry_number};
 use mendel_java::names::outermost_simple_name;
-use mendel_jvm::probed::{ClassBytes, read_classes};
-use mendel_project::{Jdk, Key, Module};
-use walkdir::WalkDir;
+use mendel_jvm::probed::read_classes;
+use mendel_project::{Jdk, Module};
 
+use super::setting::setting;
+use super::stores::fillers;
 use crate::side::Side;
 
 /// These keep an application running from one test class to the next, so only the first class is
 /// seen to start it.
 const CONTAINERS: [&str; 4] = ["spring-test", "quarkus-junit", "micronaut-test", "arquillian"];
 
+/// Words in a test class whose tests run in a set order or on one instance.
+const TIES_IN_CLASSES: [&str; 4] = ["TestMethodOrder", "FixMethodOrder", "TestInstance", "testng"];
+/// The same for all classes, in the JUnit Platform's settings.
+const TIES_IN_SETTINGS: [&str; 2] = ["testmethod.order", "testinstance.lifecycle"];
+
+/// Entry numbers.
+pub(super) type Methods = BTreeSet<i32>;
+
 pub struct State {
-    /// The JDK, its options, the jars, the resources, and which main classes there are.
     setting: String,
+    ties_all_tests: bool,
     files: Vec<File>,
     by_name: HashMap<String, usize>,
-    /// By entry number: a position in `files`, and the hash of the code.
-    methods: HashMap<i32, Vec<(usize, u64)>>,
+    /// By entry number, which two methods may share.
+    methods: HashMap<i32, Vec<Method>>,
 }
 
 /// A top-level class with those inside it. Namesakes count as one.
@@ -31,12 +39,22 @@ pub struct State {
 struct File {
     declarations: u64,
     code: u64,
-    /// Whether it may keep what one test computed for a later one, or holds tests and their data.
-    counts_whole: bool,
+    is_test: bool,
+    ties_tests: bool,
     /// The files that it names anywhere.
     named: BTreeSet<usize>,
     /// Those of its supertypes and fields, which reflection reaches without entering any method.
     parts: BTreeSet<usize>,
+    initializers: Vec<i32>,
+}
+
+struct Method {
+    file: usize,
+    code: u64,
+    /// The files that its instructions name.
+    named: BTreeSet<usize>,
+    /// Whether it sets a static field, and is no initializer.
+    sets_static: bool,
 }
 
 impl State {
@@ -51,133 +69,162 @@ impl State {
         for other in side.build.modules.iter().filter(|it| classpath.contains(&it.test_output)) {
             tests.extend(read_classes(&other.test_output)?);
         }
-        let main = side.classes_under_test(module).map(|class| (class, false));
-        let classes = Vec::from_iter(main.chain(tests.iter().map(|class| (class, true))));
-        let names = BTreeSet::from_iter(
-            classes.iter().map(|it| outermost_simple_name(&it.0.name()).to_owned()),
-        );
+        let main = side.classes_under_test(module).map(|class| (&*class.bytes, false));
+        let all = main.chain(tests.iter().map(|class| (&*class.bytes, true)));
+        let read = |(bytes, is_test)| Some((ClassInfo::read(bytes).ok()?, bytes, is_test));
+        let Some(classes) = all.map(read).collect::<Option<Vec<_>>>() else { return Ok(None) };
+        let names = BTreeSet::from_iter(classes.iter().map(|it| outermost_simple_name(&it.0.name)));
         let mut state = Self {
             setting: setting(side, module, jdk)?,
+            ties_all_tests: ties_all_tests(module),
             files: names.iter().map(|_| File::default()).collect(),
-            by_name: names.into_iter().zip(0..).collect(),
+            by_name: names.into_iter().map(String::from).zip(0..).collect(),
             methods: HashMap::new(),
         };
-        Ok(classes
-            .into_iter()
-            .try_for_each(|(class, is_test)| state.add(class, is_test))
-            .map(|()| state))
+        let fillers = fillers(&Vec::from_iter(classes.iter().filter(|it| !it.2).map(|it| &it.0)));
+        let added = classes
+            .iter()
+            .try_for_each(|(info, bytes, is_test)| state.add(info, bytes, *is_test, &fillers));
+        Ok(added.map(|()| state))
     }
 
-    fn add(&mut self, class: &ClassBytes, is_test: bool) -> Option<()> {
-        let info = ClassInfo::read(&class.bytes).ok()?;
-        let position = *self.by_name.get(outermost_simple_name(&info.name))?;
-        let files_in = |bytes: &[u8]| {
-            let names = digest::names_in(bytes).into_iter();
-            Vec::from_iter(
-                names.filter_map(|name| self.by_name.get(str::from_utf8(name).ok()?)).copied(),
-            )
-        };
+    fn add(
+        &mut self,
+        info: &ClassInfo,
+        bytes: &[u8],
+        is_test: bool,
+        fillers: &HashMap<i32, u64>,
+    ) -> Option<()> {
+        let position = self.file_of(&info.name)?;
         let fields =
             info.fields.iter().map(|it| it.declared.signature.as_ref().unwrap_or(&it.descriptor));
         let parts = fields.chain(&info.superclass).chain(&info.interfaces);
-        let (parts, named) =
-            (Vec::from_iter(parts.flat_map(|it| files_in(it.as_bytes()))), files_in(&class.bytes));
-        let is_store = |field: &mendel_bytecode::FieldInfo| {
-            let holds_much = ["Map;", "Cache;", "ThreadLocal;", "Reference;"]
-                .iter()
-                .any(|it| field.descriptor.ends_with(it));
-            field.access & (STATIC | SYNTHETIC) == STATIC
-                && (field.access & FINAL == 0 || holds_much)
-        };
+        let parts =
+            Vec::from_iter(parts.flat_map(|it| self.files_among(&digest::names_in(it.as_bytes()))));
+        let words = digest::names_in(bytes);
+        let named = self.files_among(&words);
         let file = &mut self.files[position];
         file.parts.extend(parts);
         file.named.extend(named);
-        file.counts_whole |= is_test || info.fields.iter().any(is_store);
+        file.is_test |= is_test;
+        file.ties_tests |=
+            is_test && TIES_IN_CLASSES.iter().any(|it| words.contains(it.as_bytes()));
         file.declarations =
-            digest::of((file.declarations, digest::declarations(&class.bytes, &info).ok()?));
+            digest::of((file.declarations, digest::declarations(bytes, info).ok()?));
         for method in &info.methods {
-            let (number, code) =
-                (entry_number(&info.name, &method.name, &method.descriptor), digest::code(method));
+            let number = entry_number(&info.name, &method.name, &method.descriptor);
+            let code = digest::of((digest::code(method), fillers.get(&number)));
+            let is_initializer = method.name == "<clinit>";
+            let file = &mut self.files[position];
             file.code = digest::of((file.code, number, code));
-            self.methods.entry(number).or_default().push((position, code));
+            file.initializers.extend(is_initializer.then_some(number));
+            let sets_static =
+                !is_initializer && method.instructions.iter().any(|it| it.opcode == PUTSTATIC);
+            let named = if is_test { BTreeSet::new() } else { self.named_by(method) };
+            let method = Method { file: position, code, named, sets_static };
+            self.methods.entry(number).or_default().push(method);
         }
         Some(())
     }
 
-    /// The hash of all that a test class depends on which enters these methods, after static
-    /// initializers have entered the `shared` ones. `None` if one is gone or it runs no main code at all.
-    pub(super) fn digest(
-        &self,
-        root: &str,
-        entered: &BTreeSet<i32>,
-        shared: &BTreeSet<i32>,
-    ) -> Option<u64> {
-        let own = *self.by_name.get(outermost_simple_name(root))?;
-        let (mut touched, mut code) = (BTreeSet::from([own]), BTreeMap::new());
-        for number in entered {
-            let versions = self.methods.get(number)?;
-            touched.extend(versions.iter().map(|it| it.0));
-            code.insert(number, Vec::from_iter(versions.iter().map(|it| it.1)));
-        }
-        // Such a test may read class files or sources instead.
-        if touched.len() == 1 {
-            return None;
-        }
-        let mut seen = BTreeSet::from_iter(
-            touched.iter().flat_map(|&it| &self.files[it].named).chain(&touched).copied(),
-        );
-        let mut pending = Vec::from_iter(seen.iter().copied());
-        while let Some(file) = pending.pop() {
-            pending.extend(self.files[file].parts.iter().filter(|part| seen.insert(**part)));
-        }
-        for number in shared {
-            code.insert(number, Vec::from_iter(self.methods.get(number)?.iter().map(|it| it.1)));
-        }
-        let of_file = |position: &usize| {
-            let file = &self.files[*position];
-            (
-                file.declarations,
-                (file.counts_whole && touched.contains(position)).then_some(file.code),
-            )
+    pub(super) fn file_of(&self, class: &str) -> Option<usize> {
+        self.by_name.get(outermost_simple_name(class)).copied()
+    }
+
+    fn files_among(&self, words: &BTreeSet<&[u8]>) -> Vec<usize> {
+        let names = words.iter().filter_map(|word| str::from_utf8(word).ok());
+        Vec::from_iter(names.filter_map(|name| self.by_name.get(name)).copied())
+    }
+
+    /// A string counts, since it may be handed to `Class.forName`.
+    fn named_by(&self, method: &MethodInfo) -> BTreeSet<usize> {
+        let names = method.instructions.iter().filter_map(|it| match &it.operand {
+            Operand::Member(member) => Some(member.owner.as_str()),
+            Operand::Class(name) => Some(name),
+            Operand::Constant(text) => Some(text.trim_matches('"')),
+            _ => None,
+        });
+        names.filter_map(|name| self.file_of(name)).collect()
+    }
+
+    fn known<'a>(&'a self, numbers: &'a Methods) -> impl Iterator<Item = &'a Method> {
+        numbers.iter().filter_map(|number| self.methods.get(number)).flatten()
+    }
+
+    /// A test that does not may read class files or sources instead.
+    pub(super) fn runs_main_code(&self, entered: &Methods) -> bool {
+        self.known(entered).any(|method| !self.files[method.file].is_test)
+    }
+
+    /// Whether tests that enter these methods may rely on each other.
+    pub(super) fn ties_tests(&self, entered: &Methods) -> bool {
+        let ties = |method: &Method| {
+            let file = &self.files[method.file];
+            file.ties_tests || (file.is_test && method.sets_static)
         };
-        Some(digest::of((&self.setting, code, Vec::from_iter(seen.iter().map(of_file)))))
+        self.ties_all_tests || self.known(entered).any(ties)
+    }
+
+    /// Adds what ran in the static initializers of the classes that these methods may use. An earlier
+    /// test may have set those off.
+    pub(super) fn with_initializers(
+        &self,
+        mut entered: Methods,
+        initializers: &HashMap<i32, Methods>,
+    ) -> Methods {
+        let used_by = |numbers: &Methods| {
+            let mut files = BTreeSet::new();
+            for method in self.known(numbers) {
+                let file = &self.files[method.file];
+                files.insert(method.file);
+                // A test's annotations and parameters name classes too.
+                files.extend(if file.is_test { &file.named } else { &method.named });
+            }
+            files
+        };
+        let (mut pending, mut seen) = (Vec::from_iter(used_by(&entered)), BTreeSet::new());
+        while let Some(position) = pending.pop() {
+            if seen.insert(position) {
+                let file = &self.files[position];
+                pending.extend(&file.parts);
+                for methods in file.initializers.iter().filter_map(|it| initializers.get(it)) {
+                    pending.extend(used_by(methods));
+                    entered.extend(methods);
+                }
+            }
+        }
+        entered
+    }
+
+    /// The hash of all that a test under `root` depends on if it enters these methods. `None` if one
+    /// is gone.
+    pub(super) fn digest(&self, root: &str, entered: &[i32]) -> Option<u64> {
+        let (mut touched, mut code) = (BTreeSet::from([self.file_of(root)?]), Vec::new());
+        for number in entered {
+            for method in self.methods.get(number)? {
+                touched.insert(method.file);
+                code.push((number, method.code));
+            }
+        }
+        let mut is_seen = vec![false; self.files.len()];
+        let named = touched.iter().flat_map(|&it| &self.files[it].named);
+        let mut pending = Vec::from_iter(named.chain(&touched).copied());
+        while let Some(file) = pending.pop() {
+            if !std::mem::replace(&mut is_seen[file], true) {
+                pending.extend(&self.files[file].parts);
+            }
+        }
+        // A test class holds data and methods that only its framework calls.
+        let of_file = |(position, file): (usize, &File)| {
+            (file.declarations, (file.is_test && touched.contains(&position)).then_some(file.code))
+        };
+        let seen = self.files.iter().enumerate().filter(|(position, _)| is_seen[*position]);
+        Some(digest::of((&self.setting, code, Vec::from_iter(seen.map(of_file)))))
     }
 }
 
-fn setting(side: &Side, module: &Module, jdk: &Jdk) -> io::Result<String> {
-    let (mut key, run, root) = (Key::new(), &module.test_run, side.build.root.to_string_lossy());
-    key.path(&jdk.home).text(&jdk.version).text(&format!("{run:?}").replace(&*root, ""));
-    for entry in run.classpath.iter().filter(|entry| entry.is_file()) {
-        if entry.starts_with(&side.build.root) { key.file(entry)? } else { _ = key.stamp(entry) }
-    }
-    // Classes without probes, such as another module's test helpers, count whole.
-    let has_probes = |entry: &PathBuf| {
-        *entry == module.test_output || side.build.modules.iter().any(|it| it.main_output == *entry)
-    };
-    for folder in run.classpath.iter().filter(|entry| entry.is_dir() && !has_probes(entry)) {
-        key.tree(folder)?;
-    }
-    let names = side.classes_under_test(module).map(ClassBytes::name);
-    names.filter(|name| !name.contains('$')).for_each(|name| _ = key.text(&name));
-    // Of test resources only the sources count, since tests write beside the copies.
-    let is_used = |it: &&Module| run.classpath.contains(&it.main_output) || it.dir == module.dir;
-    for used in side.build.modules.iter().filter(is_used) {
-        let folders = used.test_resources.iter().map(|it| it.source.clone());
-        // In a plain project, a folder of sources is one of resources too.
-        let sources = || used.test.iter().flat_map(|it| &it.sources);
-        let data = Vec::from_iter(
-            folders.clone().filter(|it| !sources().any(|source| source.starts_with(it))),
-        );
-        let folders = folders.chain([used.dir.join("src"), used.main_output.clone()]);
-        for file in folders.flat_map(|it| WalkDir::new(it).sort_by_file_name()).flatten() {
-            let name = side.relative(file.path());
-            let is_code = name.extension().is_some_and(|it| it == "java" || it == "class")
-                && !name.iter().any(|it| it == "resources")
-                && !data.iter().any(|it| file.path().starts_with(it));
-            if file.path().is_file() && !is_code {
-                key.path(name).file(file.path())?;
-            }
-        }
-    }
-    Ok(key.hex())
+fn ties_all_tests(module: &Module) -> bool {
+    let file = fs::read_to_string(module.test_output.join("junit-platform.properties"));
+    let settings = format!("{} {:?}", file.unwrap_or_default(), module.test_run);
+    TIES_IN_SETTINGS.iter().any(|it| settings.contains(it))
 }

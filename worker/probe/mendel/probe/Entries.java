@@ -1,32 +1,34 @@
 package mendel.probe;
 
-import java.util.ArrayList;
 import java.util.Arrays;
-import java.util.List;
+import java.util.HashMap;
+import java.util.HashSet;
+import java.util.Map;
+import java.util.Set;
 
 /** Collects the methods that ran. One that ran before costs one look into a small table. */
 public final class Entries {
+  /** Stands where an initializer's number would, for all that has run. */
+  public static final int ALL = 0;
+
   private static final int[] RECENT = new int[1 << 14];
 
-  /** The methods since the last drain, and those among them that a static initializer called. */
-  private static final List<Integer> OWN = new ArrayList<>();
+  /** The methods since the last drain, by the static initializer during which they ran. */
+  private static final Map<Integer, Set<Integer>> PENDING = new HashMap<>();
 
-  private static final List<Integer> SHARED = new ArrayList<>();
-
-  private static final int MOST_PENDING = 1 << 18;
-
-  private static int initializers;
+  /** An initializer that threw stays here, which only credits it with too much. */
+  private static final Set<Integer> OPEN = new HashSet<>(Arrays.asList(ALL));
 
   private Entries() {}
 
   public static void entered(int method) {
     if (RECENT[method & (RECENT.length - 1)] != method) {
-      add(method);
+      search(method);
     }
   }
 
-  private static synchronized void add(int method) {
-    // A method whose slot is taken goes to the next free one.
+  /** A method whose slot is taken goes to the next free one, and is found there without a lock. */
+  private static void search(int method) {
     int slot = method & (RECENT.length - 1);
     for (int tries = 0; RECENT[slot] != 0 && tries < RECENT.length; tries++) {
       if (RECENT[slot] == method) {
@@ -34,31 +36,34 @@ public final class Entries {
       }
       slot = (slot + 1) & (RECENT.length - 1);
     }
-    List<Integer> pending = initializers > 0 ? SHARED : OWN;
-    if (pending.size() < MOST_PENDING) {
-      pending.add(method);
-    } else {
-      pending.set(0, 0);
+    add(method, slot);
+  }
+
+  private static synchronized void add(int method, int slot) {
+    for (Integer initializer : OPEN) {
+      Set<Integer> methods = PENDING.get(initializer);
+      if (methods == null) {
+        methods = new HashSet<>();
+        PENDING.put(initializer, methods);
+      }
+      methods.add(method);
     }
     RECENT[slot] = method;
   }
 
-  public static synchronized void starts() {
-    if (initializers++ == 0) {
-      Arrays.fill(RECENT, 0);
-    }
+  public static synchronized void starts(int initializer) {
+    OPEN.add(initializer);
+    Arrays.fill(RECENT, 0);
   }
 
-  public static synchronized void ends() {
-    initializers--;
+  public static synchronized void ends(int initializer) {
+    OPEN.remove(initializer);
   }
 
-  /** A 0 among the numbers says that some are missing. */
-  public static synchronized List<Integer> drain(boolean shared) {
-    List<Integer> pending = shared ? SHARED : OWN;
-    List<Integer> methods = new ArrayList<>(pending);
+  public static synchronized Map<Integer, Set<Integer>> drain() {
+    Map<Integer, Set<Integer>> methods = new HashMap<>(PENDING);
     if (!methods.isEmpty()) {
-      pending.clear();
+      PENDING.clear();
       Arrays.fill(RECENT, 0);
     }
     return methods;

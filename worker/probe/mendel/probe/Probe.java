@@ -15,7 +15,8 @@ public final class Probe {
   static {
     // A class whose initializer overflows the stack stays unusable, so none may wait for a probe.
     Muting.isMuted();
-    Entries.drain(false);
+    Entries.entered(1);
+    Entries.drain();
     drain();
   }
 

@@ -25,7 +25,7 @@ public final class Reporter {
   private final Thread mainThread = Thread.currentThread();
   private final Map<Integer, Thread> threads = new ConcurrentHashMap<>();
   private final AtomicLong printed = new AtomicLong();
-  private final Map<Integer, String> runningRoots = new ConcurrentHashMap<>();
+  private final Map<Integer, Node> running = new ConcurrentHashMap<>();
   private final Credits credits;
   private List<String> searched = Collections.emptyList();
   private int nodes;
@@ -47,14 +47,14 @@ public final class Reporter {
 
   /** Announces that nothing is left to run under these classes. */
   void completed(List<Root> roots) {
-    credits.give(searched);
+    credits.giveToRoots(searched);
     channel.send("completed", "roots", names(roots));
   }
 
   /** Announces a node and all below it. The parent, if there is one, is already known. */
   public synchronized void plan(Node parent, Node node) {
-    if (runningRoots.isEmpty()) {
-      credits.give(searched);
+    if (running.isEmpty()) {
+      credits.giveToRoots(searched);
     }
     List<Object> rows = new ArrayList<>();
     number(parent, node, rows);
@@ -68,8 +68,11 @@ public final class Reporter {
   public void started(Node node) {
     printed.set(0);
     threads.put(node.number, Thread.currentThread());
-    runningRoots.put(node.number, node.root.name);
-    credits.give(runningRoots.values());
+    // What led up to a test, such as making its instance, may serve the whole class.
+    List<Node> around = new ArrayList<>(running.values());
+    around.add(Node.group(node.root, node.className));
+    credits.give(around);
+    running.put(node.number, node);
     channel.send("started", "node", node.number, "recording", Probe.drain());
   }
 
@@ -101,9 +104,9 @@ public final class Reporter {
         outOfMemory();
       }
     }
-    runningRoots.put(node.number, node.root.name);
-    credits.give(runningRoots.values());
-    runningRoots.remove(node.number);
+    running.put(node.number, node);
+    credits.give(running.values());
+    running.remove(node.number);
     sendValues();
     // Describing an exception runs its own code, which is no part of the test.
     Map<String, Object> recording = Probe.drain();
