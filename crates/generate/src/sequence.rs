@@ -4,7 +4,10 @@
 use std::sync::Arc;
 
 use crate::catalogue::{CallId, Catalogue, TypeId};
-use crate::number::Number;
+use crate::number::{Number, Scalar};
+
+/// A shorter array may look like text by chance.
+const SHORTEST_SPELT: usize = 8;
 
 /// UTF-16 units.
 pub type Text = Arc<[u16]>;
@@ -75,6 +78,20 @@ impl Expr {
         let mut count = 0;
         self.visit(&mut |part| count += usize::from(is_counted(part)));
         count
+    }
+
+    /// The text in a long array of bytes or characters, if all of it is plain ASCII.
+    pub fn spelt_text(&self) -> Option<Text> {
+        let unit = |item: &Expr| match item {
+            Self::Number(it) if matches!(it.kind, Scalar::Byte | Scalar::Char) => {
+                u16::try_from(it.as_whole()).ok().filter(|it| matches!(it, 9 | 10 | 13 | 32..127))
+            }
+            _ => None,
+        };
+        match self {
+            Self::Array(_, items) if items.len() >= SHORTEST_SPELT => items.iter().map(unit).collect(),
+            _ => None,
+        }
     }
 
     pub fn uses(&self, name: Name) -> bool {

@@ -155,6 +155,7 @@ impl Builder<'_> {
             factories: Vec::new(),
             methods,
             observers,
+            parts: Vec::new(),
         });
         self.type_ids.insert(of.clone(), id);
         id

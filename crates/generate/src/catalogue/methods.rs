@@ -1,5 +1,7 @@
 //! Finds what a test can do with a value that it has: change it, go on from it, or look at it.
 
+use std::sync::Arc;
+
 use mendel_bytecode::opcode::{PUTFIELD, PUTSTATIC};
 use mendel_java::api::access;
 use mendel_java::sequence::{Kind, Operation};
@@ -14,6 +16,14 @@ const DEEPEST: usize = 2;
 const MOST_METHODS: usize = 40;
 const FEWEST_OBSERVERS: usize = 3;
 const MOST_OBSERVERS: usize = 16;
+
+/// The names and descriptors of the JDK's ways into a container.
+const ELEMENTS: [(&str, &str); 4] = [
+    ("get", "(I)Ljava/lang/Object;"),
+    ("iterator", "()Ljava/util/Iterator;"),
+    ("next", "()Ljava/lang/Object;"),
+    ("values", "()Ljava/util/Collection;"),
+];
 
 impl Builder<'_> {
     pub(super) fn find_methods(&mut self, id: TypeId, depth: usize) {
@@ -85,8 +95,26 @@ impl Builder<'_> {
                 Vec::from_iter(methods.iter().filter(answers).filter(|it| !observers.contains(it)));
             observers.extend(others.into_iter().take(FEWEST_OBSERVERS));
         }
+        let parts = if self.wishes.takes_apart { self.parts(&of, &members, depth) } else { Vec::new() };
         let info = self.info(id);
-        (info.methods, info.observers) = (methods, observers);
+        (info.methods, info.observers, info.parts) = (methods, observers, parts);
+    }
+
+    fn parts(&mut self, of: &Type, members: &[Arc<Operation>], depth: usize) -> Vec<CallId> {
+        let mut parts = Vec::new();
+        for operation in members {
+            let gives_element = is_of_jdk(&operation.owner)
+                && ELEMENTS.contains(&(&*operation.name, &*operation.descriptor));
+            if gives_element || self.observes(operation) && !is_of_jdk(&operation.owner) {
+                // A container is no level of its own.
+                let depth = depth + usize::from(!gives_element);
+                let call = self.call(operation, Some(of), Bindings::new(), [depth; 2]);
+                parts.extend(call.filter(|&call| {
+                    gives_element || !self.can_assert(self.catalogue[call].result)
+                }));
+            }
+        }
+        parts
     }
 
     /// Whether a test may call the member on an object of this class.

@@ -51,6 +51,8 @@ pub struct TypeInfo {
     pub methods: Vec<CallId>,
     /// Calls on one that take nothing, and give something that can be asserted.
     pub observers: Vec<CallId>,
+    /// Calls on one that give an object inside it. They take nothing, or an index.
+    pub parts: Vec<CallId>,
 }
 
 /// How a value of a type is written, other than by a call.

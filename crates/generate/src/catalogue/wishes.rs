@@ -42,6 +42,8 @@ pub(crate) struct Wishes {
     pub forbidden: Vec<Pattern>,
     pub favoured: Vec<Pattern>,
     pub files: Option<Files>,
+    /// Whether to list the parts of each type.
+    pub takes_apart: bool,
 }
 
 impl Builder<'_> {

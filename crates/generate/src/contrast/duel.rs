@@ -110,9 +110,11 @@ impl Duel<'_, '_> {
         suspect: Sequence,
         history: &History,
     ) -> Result<Option<Sequence>> {
-        for count in PRELUDES {
+        let mut counts = Vec::from(PRELUDES.map(|count| count.min(history.len())));
+        counts.dedup();
+        for count in counts {
             let mut whole = Sequence::default();
-            for (earlier, completed) in &history[history.len().saturating_sub(count)..] {
+            for (earlier, completed) in &history[history.len() - count..] {
                 whole.append(&earlier.first(*completed));
             }
             whole.append(&suspect);

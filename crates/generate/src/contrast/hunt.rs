@@ -7,14 +7,14 @@ use std::time::{Duration, Instant};
 use mendel_bytecode::digest;
 
 use super::duel::{Duel, History, parting, told};
+use super::looks::looked_at;
 use super::model::{Change, ChangedMethod, Contrasted, Disagreement};
 use super::pool::Pool;
-use crate::catalogue::{CallId, Catalogue};
+use crate::catalogue::CallId;
 use crate::error::Result;
-use crate::finish::with_observers;
 use crate::lab::{Ending, Invokers, Outcome};
 use crate::search::{Fallback, Limits, Search};
-use crate::sequence::{Expr, Sequence, Statement};
+use crate::sequence::{Sequence, Statement};
 use crate::subject::{Site, Subject};
 use crate::write;
 
@@ -133,7 +133,7 @@ impl<'a, 'f> Hunt<'a, 'f> {
 
     fn round(&mut self, duel: &mut Duel, batch: &[Sequence]) -> Result<()> {
         let catalogue = &self.subject.catalogue;
-        let mut observed = Vec::from_iter(batch.iter().map(|it| looked_at(it, catalogue)));
+        let mut observed = Vec::from_iter(batch.iter().map(|it| looked_at(it, catalogue, &mut self.pool.random)));
         observed.iter_mut().for_each(|sequence| self.drop_noise(sequence));
         let outcomes = duel.run(&Vec::from_iter(&observed), &self.pool.bars())?;
         let mut suspects = Vec::new();
@@ -223,23 +223,6 @@ impl<'a, 'f> Hunt<'a, 'f> {
             }
         }
     }
-}
-
-/// With the observers of the last call, and of the latest result before it that nothing uses.
-fn looked_at(plain: &Sequence, catalogue: &Catalogue) -> Sequence {
-    let (mut sequence, focus) = with_observers(plain.clone(), catalogue);
-    let is_idle = |it: &&Statement| {
-        catalogue[it.of].observers.len() > 1
-            && !sequence.statements.iter().any(|user| user.expr.uses(it.name))
-    };
-    if let Some(Statement { name, of, .. }) =
-        sequence.statements[..focus].iter().rfind(is_idle).cloned()
-    {
-        for &call in &catalogue[of].observers {
-            sequence.push_call(call, vec![Expr::Variable(name)], catalogue);
-        }
-    }
-    sequence
 }
 
 fn kind(sequence: &Sequence) -> Vec<CallId> {

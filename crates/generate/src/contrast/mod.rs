@@ -2,6 +2,7 @@
 
 mod duel;
 mod hunt;
+mod looks;
 mod model;
 mod pool;
 mod steps;

@@ -42,7 +42,7 @@ pub(super) struct Pool {
     /// In the order of their discovery: those on changed lines, those that pass one, and the others.
     features: [Vec<Feature>; 3],
     pub reached: BTreeSet<usize>,
-    random: Rng,
+    pub random: Rng,
 }
 
 impl Pool {

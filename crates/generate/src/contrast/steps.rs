@@ -94,13 +94,13 @@ fn search_from(
 /// If they have no branches and write a field, all goals.
 fn leading_to(subject: &Subject, pool: &Pool) -> Vec<bool> {
     let changed = subject.goals.iter().zip(&pool.methods).filter(|it| it.1.is_some());
-    let changed = Vec::from_iter(changed.map(|it| &it.0.method));
+    let changed = Vec::from_iter(changed.map(|it| it.0));
     let infos =
         Vec::from_iter(subject.classes.iter().filter_map(|it| ClassInfo::read(&it.bytes).ok()));
-    let mut names = BTreeSet::from_iter(changed.iter().map(|it| it.name.clone()));
+    let mut names = BTreeSet::from_iter(changed.iter().map(|it| it.method.name.clone()));
     let mut code = infos.iter().flat_map(|it| &it.methods).filter(|it| names.contains(&it.name));
     // What a setter does shows only in the methods that run after it.
-    if changed.len() == names.len()
+    if changed.iter().all(|goal| goal.edge.is_none())
         && code.any(|it| it.instructions.iter().any(|it| matches!(it.opcode, PUTFIELD | PUTSTATIC)))
     {
         return vec![true; subject.goals.len()];

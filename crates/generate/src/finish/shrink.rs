@@ -85,9 +85,14 @@ fn ranges(length: usize) -> impl Iterator<Item = Range<usize>> {
 
 fn steps(sequence: &Sequence, catalogue: &Catalogue) -> Vec<Step> {
     let mut steps = Vec::from_iter(ranges(sequence.len()).map(Step::Remove));
-    let (mut index, mut copy) = (0, None);
+    let (mut index, mut copy, mut end_of_text) = (0, None, 0);
     let mut add = |part: &Expr| {
+        if let Some(text) = part.spelt_text() {
+            end_of_text = index + 1 + text.len();
+        }
         match part {
+            // Plainer numbers would make no plainer text.
+            Expr::Number(_) if index < end_of_text => {}
             Expr::Text(text) => {
                 steps.extend(ranges(text.len()).map(|range| Step::Cut(index, range)));
                 let plain =

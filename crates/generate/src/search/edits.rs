@@ -52,6 +52,9 @@ impl Editor<'_> {
         if count == 0 {
             return false;
         }
+        if self.change_spelt_document() {
+            return true;
+        }
         // A string has many more ways to change than a number.
         let mut index = self.random.usize(..count);
         let mut chosen = None;
@@ -69,6 +72,7 @@ impl Editor<'_> {
         });
         let new = match old.clone() {
             Some(Expr::Number(number)) => Expr::Number(self.changed_number(number)),
+            Some(Expr::Text(text)) if self.is_document(&text) => Expr::Text(self.changed_document(&text)),
             Some(Expr::Text(text)) => Expr::Text(self.changed_text(&text)),
             Some(Expr::Array(element, mut items)) => {
                 self.change_items(&mut items, &self.catalogue[element].shape);
@@ -106,7 +110,9 @@ impl Editor<'_> {
             .is_some()
     }
 
-    fn change_items(&mut self, items: &mut Vec<Expr>, shape: &Shape) {
+    pub fn change_items(&mut self, items: &mut Vec<Expr>, shape: &Shape) {
+        let most = if matches!(shape, Shape::Scalar(_)) { MOST_ITEMS } else { MOST_ITEMS / 8 };
+        let most = most.max(items.len());
         let at = self.random.usize(..=items.len());
         let fresh = match shape {
             Shape::Scalar(kind) => Some(Expr::Number(self.number(*kind))),
@@ -123,7 +129,7 @@ impl Editor<'_> {
             (_, Some(item)) => items.insert(at, item),
             _ => {}
         }
-        items.truncate(if matches!(shape, Shape::Scalar(_)) { MOST_ITEMS } else { MOST_ITEMS / 8 });
+        items.truncate(most);
     }
 
     fn replace_operand(&mut self, position: usize) -> bool {

@@ -2,11 +2,12 @@
 
 use fastrand::Rng;
 
+use super::documents::units;
 use super::pick;
 use super::seeds::{Pool, Seeds};
 use super::stock::Stock;
 use crate::catalogue::{CallId, Catalogue, Shape, TypeId};
-use crate::number::{Number, Scalar};
+use crate::number::Scalar;
 use crate::sequence::{Expr, Name, Sequence, Statement};
 
 /// From this depth on only the simplest makers are used, and from twice this none.
@@ -135,7 +136,7 @@ impl Editor<'_> {
         let known = self.reused(of, chance).or_else(|| self.by_factory(of, depth));
         let value = known.or_else(|| match &info.shape {
             Shape::Scalar(kind) => Some(Expr::Number(self.number(*kind))),
-            Shape::Text => Some(Expr::Text(self.text())),
+            Shape::Text => Some(Expr::Text(self.document(6).unwrap_or_else(|| self.text()))),
             Shape::Class(classes) => pick(self.random, classes).map(|&class| Expr::Class(class)),
             Shape::Array(element) => Some(self.array(*element, depth)),
             Shape::Any(simple) if info.makers.is_empty() || self.random.u8(..8) > 0 => {
@@ -161,6 +162,9 @@ impl Editor<'_> {
     }
 
     fn array(&mut self, element: TypeId, depth: usize) -> Expr {
+        if let Some(items) = self.large_items(element) {
+            return Expr::Array(element, items);
+        }
         let kind =
             if let Shape::Scalar(kind) = self.catalogue[element].shape { Some(kind) } else { None };
         // Vectors and the rows of a matrix must mostly agree in length.
@@ -169,11 +173,7 @@ impl Editor<'_> {
             _ if usual.is_some() => {
                 (0..usual.unwrap_or(0)).map(|_| self.value(element, depth + 1)).collect()
             }
-            (Some(kind @ (Scalar::Byte | Scalar::Char)), 0..4) => self
-                .text()
-                .iter()
-                .map(|&unit| Expr::Number(Number::whole(kind, unit.into())))
-                .collect(),
+            (Some(kind @ (Scalar::Byte | Scalar::Char)), 0..4) => units(kind, &self.text()),
             (Some(_), 4) => {
                 (0..self.random.usize(4..20)).map(|_| self.value(element, depth + 1)).collect()
             }

@@ -4,6 +4,7 @@
 mod archive;
 mod breeding;
 mod closest;
+mod documents;
 mod edits;
 mod engine;
 mod examples;
@@ -18,6 +19,7 @@ mod texts;
 
 pub use archive::{Archive, Candidate, Sample, Standing};
 pub(crate) use closest::minimise;
+pub(crate) use documents::documents;
 pub(crate) use engine::{Limits, Search};
 pub(crate) use examples::lift;
 pub(crate) use fallback::Fallback;

@@ -28,6 +28,8 @@ pub(crate) struct Seeds {
     pub near_goals: Vec<Pool>,
     pub own: Pool,
     pub distant: Pool,
+    /// The test resources, if inputs may be larger than a readable test would have them.
+    pub documents: Option<Vec<Text>>,
 }
 
 impl Seeds {

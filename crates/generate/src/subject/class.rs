@@ -19,7 +19,7 @@ use crate::catalogue::{CallId, Catalogue};
 use crate::error::{GenerateError, Result};
 use crate::help::{Help, HelpClass, HelpFile, Settings};
 use crate::lab;
-use crate::search::{Seeds, lift};
+use crate::search::{Seeds, documents, lift};
 use crate::sequence::Sequence;
 use crate::write::Conventions;
 
@@ -97,6 +97,7 @@ impl Subject {
             copies(&survey.classes, |class| used.contains(class) && !has_goals(class));
         neighbours.truncate(MOST_NEIGHBOURS);
         let mut help = Help::gather(site, &survey.existing, (name, &used), settings, help_class)?;
+        help.wishes.takes_apart = watched.is_some();
         let is_new = |class: &str| neighbours.iter().all(|it| it.name() != class);
         neighbours.extend(copies(&help.dependencies, is_new));
         let nearby =
@@ -147,9 +148,11 @@ impl Subject {
         let is_probed = |it: &&ClassInfo| help.dependencies.iter().any(|own| own.name() == it.name);
         let telling = infos.iter().chain(&help.infos).chain(nearby.iter().filter(is_probed));
         let given = Vec::from_iter(help.class.iter().flat_map(|it| &it.infos));
+        let mut seeds = Seeds::gather(&all_goals, &Vec::from_iter(telling), distant);
+        seeds.documents = watched.map(|_| documents(site.module, &tests));
         Ok(Self {
             name: name.into(),
-            seeds: Seeds::gather(&all_goals, &Vec::from_iter(telling), distant),
+            seeds,
             given: lift(&api, &catalogue, &given)
                 .into_iter()
                 .chain(catalogue.runnable_help())

@@ -56,6 +56,10 @@ impl Printer<'_> {
             ),
             Expr::Variable(name) => self.results.get(name).cloned().unwrap_or_default(),
             Expr::Array(element, items) => {
+                let is_primitive = self.catalogue[*element].of.is_primitive();
+ if let Some(text) = expr.spelt_text().filter(|_| is_primitive && self.next_input.is_none()) {
+                    return self.spelt(*element, &text);
+                }
                 let is_bytes = matches!(self.catalogue[*element].of.name(), "byte" | "short");
                 let items = Vec::from_iter(items.iter().map(|item| match item {
                     Expr::Number(number) if is_bytes && self.next_input.is_none() => {
@@ -70,6 +74,15 @@ impl Printer<'_> {
             Expr::Call(call, operands) => self.call(*call, operands),
             Expr::Lambda(of, argument, value) => self.lambda(*of, *argument, value),
         }
+    }
+
+    fn spelt(&mut self, element: TypeId, text: &[u16]) -> String {
+        let literal = self.literal(&Value::String { text: JavaString(text.to_vec()) });
+        if self.catalogue[element].of.name() == "char" {
+            return format!("{literal}.toCharArray()");
+        }
+        let charsets = self.writer.class_named("java.nio.charset.StandardCharsets");
+        format!("{literal}.getBytes({charsets}.US_ASCII)")
     }
 
     fn literal(&mut self, value: &Value) -> String {
