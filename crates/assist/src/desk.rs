@@ -91,7 +91,7 @@ impl Desk<'_> {
         let mut order = self.search(stall)?;
         self.frontier = Frontier::default();
         let is_leaving = order.as_ref().is_some_and(|it| matches!(it.command, Command::Finish));
-        if !is_leaving && !self.job.stop.is_cancelled() {
+        if !is_leaving && !self.job.cancel.is_cancelled() {
             board.post([("phase", json!("analysing"))]);
             self.job.progress.stage("Finding the frontier");
             self.frontier = self.session.frontier()?;
@@ -100,7 +100,7 @@ impl Desk<'_> {
             self.glance()?;
             self.announce();
         }
-        while !self.job.stop.is_cancelled() {
+        while !self.job.cancel.is_cancelled() {
             if let Some(next) = order.map(|it| self.carry_out(it)).transpose()?.flatten() {
                 return Ok(next);
             }

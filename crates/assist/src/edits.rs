@@ -9,6 +9,7 @@ use mendel_generate::GenerateError;
 use mendel_generate::help::{Block, Mark};
 use mendel_generate::session::{Attempt, Seed};
 use mendel_java::patch::is_java;
+use mendel_project::slashed;
 use mendel_report::count;
 use serde_json::{Value, json};
 
@@ -130,12 +131,12 @@ impl Desk<'_> {
             ));
         }
         let origin = self.host.settings_path().parent().unwrap_or(&module);
-        let listed = portable(path.strip_prefix(origin).unwrap_or(&path));
+        let listed = slashed(path.strip_prefix(origin).unwrap_or(&path));
         let (file, after) =
             self.settings_with(&Block::toml_for_file(self.session.class(), &listed))?;
         self.host.replace(&path, &[], &content)?;
         self.host.replace(self.host.settings_path(), &file.bytes, &after)?;
-        Ok(json!({ "path": portable(&folder.join(name)) }))
+        Ok(json!({ "path": slashed(&folder.join(name)) }))
     }
 
     /// `mendel.toml` as it is, and with a block at its end, if it can then still be read.
@@ -149,8 +150,4 @@ impl Desk<'_> {
         let after = file.encode(&text)?;
         Ok((file, after))
     }
-}
-
-fn portable(path: &Path) -> String {
-    path.to_string_lossy().replace(std::path::MAIN_SEPARATOR, "/")
 }

@@ -5,8 +5,7 @@ use std::time::{Duration, Instant};
 
 use mendel_java::assertions::Table;
 use mendel_java::names::simple_name;
-use mendel_jvm::Workers;
-use mendel_project::{Cache, Cancel, Progress, Project, Shard, Z3};
+use mendel_project::{Shard, Z3};
 use mendel_suite::Side;
 
 use crate::error::{GenerateError, Result};
@@ -69,16 +68,9 @@ impl Default for Options {
     }
 }
 
-pub struct Job<'a> {
-    pub project: &'a Project,
-    pub workers: &'a Workers,
-    pub cache: &'a Cache,
-    pub options: Options,
-    pub progress: &'a dyn Progress,
-    /// Ends the search, after which the current class still gets its tests.
-    /// It must therefore not be the handle that cancels the workers.
-    pub stop: &'a Cancel,
-}
+/// Its `cancel` ends the search, after which the current class still gets its tests. For that, it
+/// must not be the handle that cancels the workers.
+pub type Job<'a> = mendel_suite::Job<'a, Options>;
 
 /// Hands each class's result to `on_class` as soon as it is known.
 pub fn generate<E: From<GenerateError>>(
@@ -100,7 +92,7 @@ pub fn generate<E: From<GenerateError>>(
         let mut invokers = site.invokers(job.options.jobs)?;
         let mut survey = site.survey(group)?;
         for class in &group.classes {
-            if job.stop.is_cancelled() {
+            if job.cancel.is_cancelled() {
                 return Ok(());
             }
             let subject = Subject::prepare(&site, &mut survey, class)?;
@@ -114,7 +106,7 @@ pub fn generate<E: From<GenerateError>>(
 }
 
 fn build(job: &Job) -> Result<Side> {
-    Ok(Side::build(job.workers, job.project.new_side(job.stop)?)?)
+    Ok(Side::build(job.workers, job.project.new_side(job.cancel)?)?)
 }
 
 /// Also returns how long the search took.
@@ -134,7 +126,7 @@ fn one_class(
         invokers.load(subject.stage(site, subject.with_coverage.path()));
         let limits = Limits {
             deadline: start + budget.min(LONGEST),
-            stop: job.stop,
+            stop: job.cancel,
             progress: job.progress,
         };
         was_cut_short = search.run(invokers, &mut Fallback::new(site, subject), &limits)?;
@@ -148,7 +140,7 @@ fn one_class(
     );
     let mut explainer = Explainer::new(site, subject);
     if job.options.explaining.is_none() {
-        explainer.most_traced = if job.stop.is_cancelled() { 0 } else { TRACED_FOR_TESTS };
+        explainer.most_traced = if job.cancel.is_cancelled() { 0 } else { TRACED_FOR_TESTS };
     }
     job.progress.stage(&format!("Looking for obstacles in {name}"));
     explainer.settle(&mut search.archive)?;

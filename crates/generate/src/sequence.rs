@@ -89,7 +89,9 @@ impl Expr {
             _ => None,
         };
         match self {
-            Self::Array(_, items) if items.len() >= SHORTEST_SPELT => items.iter().map(unit).collect(),
+            Self::Array(_, items) if items.len() >= SHORTEST_SPELT => {
+                items.iter().map(unit).collect()
+            }
             _ => None,
         }
     }

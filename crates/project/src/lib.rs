@@ -39,6 +39,7 @@ pub use key::Key;
 pub use layout::Layout;
 pub use model::{Build, Compilation, IntegrationTests, Module, ResourceFolder, TestRun};
 pub use own_tests::ReportedTest;
+pub use paths::slashed;
 pub use patterns::ClassFilter;
 pub use project::Project;
 pub use revision::base::Base;

@@ -35,22 +35,14 @@ pub fn add(job: &Job, repairs: &mut Repairs) {
         test_time_limit: job.options.test_time_limit,
         ..Default::default()
     };
-    let Job { project, workers, cache, progress, cancel, .. } = *job;
-    let review = match mendel_review::review(&mendel_review::Job {
-        project,
-        workers,
-        cache,
-        options,
-        progress,
-        cancel,
-    }) {
+    let review = match mendel_review::review(&job.with(options)) {
         Ok(review) => review,
         Err(error) => {
             return notes
                 .push(format!("The behaviour behind the expectations was not compared: {error}"));
         }
     };
-    let changed = project.changed_files(cancel).unwrap_or_default();
+    let changed = job.project.changed_files(job.cancel).unwrap_or_default();
     for group in &mut groups {
         let (tests, mut shown) = (tests_of(group), Vec::new());
         for (position, method) in review.methods.iter().enumerate().filter(|(_, it)| !it.is_test) {
@@ -73,6 +65,13 @@ pub fn add(job: &Job, repairs: &mut Repairs) {
             }
         }
         shown.sort_by_key(|(rank, _)| *rank);
+        // Beside the edited code's own difference, that of a pool or a cache would only distract.
+        if shown.iter().any(|((_, is_unedited, _), it)| !is_unedited && it.is_some()) {
+            let is_caller = |it: &Behaviour| calls_edited(&review, &it.method);
+            shown.retain(|((_, is_unedited, _), it)| {
+                !is_unedited || it.as_ref().is_some_and(is_caller)
+            });
+        }
         group.behaviour = shown.into_iter().filter_map(|(_, it)| it).take(MOST_SHOWN).collect();
     }
 }
@@ -82,6 +81,12 @@ fn is_blamed(group: &Group, method: &Method) -> bool {
         group.changes.iter().any(|it| it.place.file == *file && lines.contains(&it.place.line))
     };
     method.new_place.as_ref().is_some_and(holds)
+}
+
+fn calls_edited(review: &Review, id: &str) -> bool {
+    let is_it = |&caller: &usize| review.methods[caller].id == id;
+    let mut edited = review.methods.iter().filter(|it| it.source_changed());
+    edited.any(|it| it.neighbours.callers.iter().any(is_it))
 }
 
 fn behaviour(method: &Method, difference: &Difference) -> Option<Behaviour> {

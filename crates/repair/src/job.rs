@@ -3,8 +3,7 @@
 use std::time::Duration;
 
 use mendel_java::assertions::Table;
-use mendel_jvm::Workers;
-use mendel_project::{Cache, Cancel, Progress, Project, Shard, Z3};
+use mendel_project::{Shard, Z3};
 use mendel_suite::reach::note_on_sparing;
 
 use crate::error::{RepairError, Result};
@@ -15,15 +14,7 @@ use crate::pointer::Pointer;
 use crate::result::Repairs;
 use crate::{behaviour, module};
 
-/// What a run is given. It starts no process and prints nothing by itself.
-pub struct Job<'a> {
-    pub project: &'a Project,
-    pub workers: &'a Workers,
-    pub cache: &'a Cache,
-    pub options: Options,
-    pub progress: &'a dyn Progress,
-    pub cancel: &'a Cancel,
-}
+pub type Job<'a> = mendel_suite::Job<'a, Options>;
 
 #[derive(Clone, Debug)]
 pub struct Options {

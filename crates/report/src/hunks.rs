@@ -4,9 +4,8 @@
 use std::ops::Range;
 
 use mendel_java::patch::FileUpdate;
+use mendel_project::slashed;
 use similar::{Algorithm, DiffOp, DiffTag};
-
-use crate::paths::portable;
 
 /// The context that `git apply` and `patch` expect.
 pub(crate) const USUAL_CONTEXT: usize = 3;
@@ -81,7 +80,7 @@ fn write_lines(out: &mut Vec<u8>, sign: u8, lines: &[&[u8]]) {
 pub(crate) fn unified_text(updates: &[FileUpdate]) -> String {
     let mut out = Vec::new();
     for update in updates.iter().filter(|update| update.before_text != update.after_text) {
-        let path = portable(&update.path);
+        let path = slashed(&update.path);
         let end = if path.contains(' ') { "\t" } else { "" };
         out.extend(format!("--- a/{path}{end}\n+++ b/{path}{end}\n").bytes());
         let (before, after) = (update.before_text.as_bytes(), update.after_text.as_bytes());

@@ -2,6 +2,7 @@
 //! and not derived from the engine's types. It holds no timings and no cache paths.
 
 use mendel_java::patch::PatchError;
+use mendel_project::slashed;
 use mendel_repair::result::{
     Behaviour, BrokenTest, Candidate, Group, GroupKind, MainChange, Outcome, Place, Score,
     SmallFault, StackLine,
@@ -10,7 +11,6 @@ use serde::Serialize;
 use serde_json::{Value, json};
 
 use crate::hunks::unified_text;
-use crate::paths::portable;
 use crate::report::Report;
 
 pub(crate) const SCHEMA: u32 = 1;
@@ -101,7 +101,7 @@ pub fn json(report: &Report) -> Result<String, PatchError> {
         classes_spared: repairs.classes_spared,
         tests: tests.collect::<Result<_, _>>()?,
         groups: groups.collect::<Result<_, _>>()?,
-        applied: delivery.applied.iter().map(|file| portable(file)).collect(),
+        applied: delivery.applied.iter().map(|file| slashed(file)).collect(),
         notes: &repairs.notes,
         cut_short: repairs.cut_short,
     }))
@@ -174,7 +174,7 @@ pub(crate) fn fault(it: &SmallFault) -> Value {
 }
 
 fn place(place: &Place) -> PlaceJson {
-    PlaceJson { file: portable(&place.file), line: place.line }
+    PlaceJson { file: slashed(&place.file), line: place.line }
 }
 
 fn frame(line: &StackLine) -> FrameJson<'_> {

@@ -2,10 +2,11 @@
 //! The summary comes first, and files are relative to the project's root.
 
 use mendel_java::patch::PatchError;
+use mendel_project::slashed;
 use mendel_repair::result::{BrokenTest, Group, MainChange, Place, Selection};
 
 use crate::hunks::unified_text;
-use crate::paths::{Paths, portable};
+use crate::paths::Paths;
 use crate::report::Report;
 use crate::summary;
 use crate::unpatched::{Alike, both_ends, by_outcome};
@@ -116,7 +117,7 @@ fn names<'a>(tests: impl Iterator<Item = &'a BrokenTest>) -> String {
 }
 
 fn place(place: &Place) -> String {
-    format!("`{}:{}`", portable(&place.file), place.line)
+    format!("`{}:{}`", slashed(&place.file), place.line)
 }
 
 fn cut(mut lines: Vec<String>, limit: usize) -> Vec<String> {

@@ -3,6 +3,7 @@
 
 use std::path::{Path, PathBuf};
 
+use mendel_project::slashed;
 use mendel_repair::result::Place;
 
 /// The project's root and the user's current folder, both absolute.
@@ -32,7 +33,7 @@ impl Paths {
 
     /// An absolute path as programs get it: relative to the root, if it lies there.
     pub fn in_project(&self, path: &Path) -> String {
-        path.strip_prefix(&self.root).map_or_else(|_| path.display().to_string(), portable)
+        path.strip_prefix(&self.root).map_or_else(|_| path.display().to_string(), slashed)
     }
 
     pub(crate) fn place(&self, place: &Place) -> String {
@@ -52,11 +53,6 @@ impl Paths {
 
 pub(crate) fn shell_word(word: &str) -> String {
     shlex::try_quote(word).map_or_else(|_| word.to_owned(), Into::into)
-}
-
-/// A relative path with forward slashes on every system.
-pub(crate) fn portable(path: &Path) -> String {
-    path.iter().map(|part| part.to_string_lossy()).collect::<Vec<_>>().join("/")
 }
 
 #[cfg(test)]

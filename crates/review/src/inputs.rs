@@ -26,11 +26,9 @@ pub fn search(
     found: &mut Vec<Found>,
 ) -> Result<(Vec<TestFile>, Vec<String>)> {
     let (lab, catalog) = (impact.lab, impact.lab.catalog);
-    let crate::job::Job { project, workers, cache, progress, cancel: stop, .. } = *lab.job;
-    progress.stage(STAGE_OF_SEARCH);
+    lab.job.progress.stage(STAGE_OF_SEARCH);
     lab.builds.sides.iter().try_for_each(|side| side.restore_main())?;
-    let job =
-        mendel_generate::Job { project, workers, cache, progress, stop, options: options.clone() };
+    let job = lab.job.with(options.clone());
     let lacks = |it: &Found| matches!(it.kind, Kind::UntestedChange | Kind::ConstantResult);
     let lacking = BTreeSet::from_iter(found.iter().filter(|it| lacks(it)).map(|it| it.method));
     let mut classes: BTreeMap<&str, Vec<RoutineId>> = BTreeMap::new();

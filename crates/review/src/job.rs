@@ -3,8 +3,8 @@
 use std::time::Duration;
 
 use mendel_java::assertions::Table;
-use mendel_jvm::{TestId, Workers};
-use mendel_project::{Cache, Cancel, Progress, Project, Shard};
+use mendel_jvm::TestId;
+use mendel_project::Shard;
 
 use crate::assemble::{Impact, assemble};
 use crate::builds::Builds;
@@ -28,15 +28,7 @@ pub const STAGE_OF_SEARCH: &str = "Preparing the search";
 /// For one changed class, unless the user names another.
 pub const SEARCH_BUDGET: Duration = Duration::from_secs(15);
 
-/// What a run is given. It starts no process and prints nothing by itself.
-pub struct Job<'a> {
-    pub project: &'a Project,
-    pub workers: &'a Workers,
-    pub cache: &'a Cache,
-    pub options: Options,
-    pub progress: &'a dyn Progress,
-    pub cancel: &'a Cancel,
-}
+pub type Job<'a> = mendel_suite::Job<'a, Options>;
 
 #[derive(Clone, Debug)]
 pub struct Options {

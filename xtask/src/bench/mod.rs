@@ -12,4 +12,5 @@ pub mod replay;
 pub mod review;
 pub mod scale;
 mod stopwatch;
+mod subject;
 mod suite;

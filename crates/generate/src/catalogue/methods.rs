@@ -95,7 +95,8 @@ impl Builder<'_> {
                 Vec::from_iter(methods.iter().filter(answers).filter(|it| !observers.contains(it)));
             observers.extend(others.into_iter().take(FEWEST_OBSERVERS));
         }
-        let parts = if self.wishes.takes_apart { self.parts(&of, &members, depth) } else { Vec::new() };
+        let parts =
+            if self.wishes.takes_apart { self.parts(&of, &members, depth) } else { Vec::new() };
         let info = self.info(id);
         (info.methods, info.observers, info.parts) = (methods, observers, parts);
     }

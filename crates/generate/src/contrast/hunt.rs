@@ -61,10 +61,10 @@ impl<'a, 'f> Hunt<'a, 'f> {
         let (mut search, mut fallback) =
             (Search::new(subject, job.options.seed), Fallback::new(self.site, subject));
         let (mut fresh, mut tried) = (subject.examples.clone(), HashSet::new());
-        while Instant::now() < deadline && !job.stop.is_cancelled() {
+        while Instant::now() < deadline && !job.cancel.is_cancelled() {
             let limits = Limits {
                 deadline: deadline.min(Instant::now() + TURN),
-                stop: job.stop,
+                stop: job.cancel,
                 progress: job.progress,
             };
             search.run(new, &mut fallback, &limits)?;
@@ -98,7 +98,7 @@ impl<'a, 'f> Hunt<'a, 'f> {
                 }
                 if batch.is_empty()
                     || Instant::now() >= end.min(deadline)
-                    || job.stop.is_cancelled()
+                    || job.cancel.is_cancelled()
                 {
                     break;
                 }
@@ -133,7 +133,8 @@ impl<'a, 'f> Hunt<'a, 'f> {
 
     fn round(&mut self, duel: &mut Duel, batch: &[Sequence]) -> Result<()> {
         let catalogue = &self.subject.catalogue;
-        let mut observed = Vec::from_iter(batch.iter().map(|it| looked_at(it, catalogue, &mut self.pool.random)));
+        let mut observed =
+            Vec::from_iter(batch.iter().map(|it| looked_at(it, catalogue, &mut self.pool.random)));
         observed.iter_mut().for_each(|sequence| self.drop_noise(sequence));
         let outcomes = duel.run(&Vec::from_iter(&observed), &self.pool.bars())?;
         let mut suspects = Vec::new();

@@ -29,7 +29,7 @@ pub fn contrast(job: &Job, old: &Side, new: &Side, change: &Change) -> Result<Co
         if entrance.is_some() { job.options.budget * 3 / 5 } else { job.options.budget };
     search_from(job, (old, new), change, &change.class, started + own_share, &mut found)?;
     if let Some(entrance) =
-        entrance.filter(|_| found.disagreements.is_empty() && !job.stop.is_cancelled())
+        entrance.filter(|_| found.disagreements.is_empty() && !job.cancel.is_cancelled())
     {
         search_from(job, (old, new), change, entrance, started + job.options.budget, &mut found)?;
     }

@@ -70,7 +70,7 @@ fn with_assertions(
     let chosen = covering.len();
     let mut observed = steady(bench, covering)?;
     let (needed, mut symptoms) = (observed.len(), faults::symptoms(bench, &observed)?);
-    if !bench.site.job.stop.is_cancelled() {
+    if !bench.site.job.cancel.is_cancelled() {
         let shown = symptoms.iter().flat_map(|it| it.keys().copied()).collect();
         let more = faults::reinforcements(bench, archive, &shown)?;
         tracing::debug!(tests = more.len(), "found tests for further faults");

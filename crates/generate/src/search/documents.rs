@@ -26,7 +26,8 @@ pub(crate) fn documents(module: &Module, tests: &[&ClassInfo]) -> Vec<Text> {
         Operand::Constant(text) if text.contains('.') => Some(text.trim_matches('"')),
         _ => None,
     }));
-    let folders = module.test_resources.iter().map(|it| WalkDir::new(&it.source).sort_by_file_name());
+    let folders =
+        module.test_resources.iter().map(|it| WalkDir::new(&it.source).sort_by_file_name());
     let named = folders.flatten().flatten().filter(|file| {
         let name = file.file_name().to_string_lossy();
         file.file_type().is_file() && constants.iter().any(|it| it.ends_with(&*name))
@@ -34,7 +35,8 @@ pub(crate) fn documents(module: &Module, tests: &[&ClassInfo]) -> Vec<Text> {
     let read = |file: walkdir::DirEntry| {
         let mut bytes = Vec::new();
         File::open(file.path()).ok()?.take(MOST_BYTES as u64).read_to_end(&mut bytes).ok()?;
-        let last_line = bytes.iter().rposition(|&it| it == b'\n').filter(|_| bytes.len() == MOST_BYTES);
+        let last_line =
+            bytes.iter().rposition(|&it| it == b'\n').filter(|_| bytes.len() == MOST_BYTES);
         bytes.truncate(last_line.map_or(MOST_BYTES, |at| at + 1));
         Some(String::from_utf8(bytes).ok()?.encode_utf16().collect())
     };
@@ -92,7 +94,10 @@ impl Editor<'_> {
         if self.seeds.documents.is_none() || self.random.u8(..4) == 0 {
             return false;
         }
-        let Some(old @ Expr::Array(element, _)) = self.earlier(|it| it.spelt_text().is_some()) else { return false };
+        let Some(old @ Expr::Array(element, _)) = self.earlier(|it| it.spelt_text().is_some())
+        else {
+            return false;
+        };
         let (Shape::Scalar(kind), Some(text)) = (&self.catalogue[element].shape, old.spelt_text())
         else {
             return false;

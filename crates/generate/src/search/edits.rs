@@ -72,7 +72,9 @@ impl Editor<'_> {
         });
         let new = match old.clone() {
             Some(Expr::Number(number)) => Expr::Number(self.changed_number(number)),
-            Some(Expr::Text(text)) if self.is_document(&text) => Expr::Text(self.changed_document(&text)),
+            Some(Expr::Text(text)) if self.is_document(&text) => {
+                Expr::Text(self.changed_document(&text))
+            }
             Some(Expr::Text(text)) => Expr::Text(self.changed_text(&text)),
             Some(Expr::Array(element, mut items)) => {
                 self.change_items(&mut items, &self.catalogue[element].shape);

@@ -31,7 +31,7 @@ pub(crate) struct Fallback<'a> {
 
 impl<'a> Fallback<'a> {
     pub fn new(site: &'a Site<'a>, subject: &'a Subject) -> Self {
-        let solver = Solver::new(site.job.options.z3.clone(), site.job.stop.clone());
+        let solver = Solver::new(site.job.options.z3.clone(), site.job.cancel.clone());
         let main = subject.classes.iter().chain(&subject.neighbours).collect();
         let tracer = Tracer::new(site, subject, main);
         Self {

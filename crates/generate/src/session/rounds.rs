@@ -50,7 +50,7 @@ pub fn open<T, E: From<GenerateError>>(
     work: impl FnOnce(Session) -> Result<T, E>,
 ) -> Result<T, E> {
     job.progress.stage("Building the project");
-    let build = job.project.new_side(job.stop).map_err(GenerateError::from)?;
+    let build = job.project.new_side(job.cancel).map_err(GenerateError::from)?;
     let side = Side::build(job.workers, build).map_err(GenerateError::from)?;
     let groups = targets::resolve(&side, &job.options.targets)?;
     let classes = Vec::from_iter(groups.iter().flat_map(|it| it.classes.clone()));
@@ -197,7 +197,7 @@ impl<'a> Session<'a> {
             self.invokers.load(subject.stage(site, subject.with_coverage.path()));
             let limits = Limits {
                 deadline: Instant::now() + LONGEST_ROUND,
-                stop: job.stop,
+                stop: job.cancel,
                 progress: job.progress,
             };
             let (mut most, mut since) = (None, Instant::now());

@@ -96,7 +96,7 @@ pub(super) fn measure(
     };
     let mut runner = job.workers.runner(&RunnerSpec { run, reloaded: Vec::new() })?;
     // In portions, so that the user's interrupt is heard between them.
-    for selectors in request.selectors.chunks(8).take_while(|_| !job.stop.is_cancelled()) {
+    for selectors in request.selectors.chunks(8).take_while(|_| !job.cancel.is_cancelled()) {
         runner
             .stream(&RunRequest { selectors: selectors.to_vec(), ..request.clone() }, &mut note)?;
     }

@@ -6,7 +6,7 @@ use std::path::Path;
 use mendel_bytecode::ClassInfo;
 use mendel_java::api::Api;
 use mendel_jvm::guarded::GUARDED;
-use mendel_jvm::{CompileRequest, probed};
+use mendel_jvm::probed;
 
 use super::site::Site;
 use crate::catalogue::{self, Catalogue, Helper, Wishes};
@@ -81,15 +81,7 @@ pub(crate) fn load(
         if wanted.is_empty() {
             return Ok(has_added);
         }
-        let folder = site.job.cache.scratch()?;
-        site.job.workers.compile(&CompileRequest {
-            output: Some(folder.path().into()),
-            copied_classes: wanted.into_iter().collect(),
-            ..site.compile_request()
-        })?;
-        let classes = probed::read_classes(folder.path())?;
-        let classes =
-            Vec::from_iter(classes.iter().filter_map(|it| ClassInfo::outline(&it.bytes).ok()));
+        let classes = site.job.workers.library_classes(site.compile_request(), wanted)?;
         wanted = classes.iter().flat_map(parents).collect();
         has_added |= !classes.is_empty();
         api.add_library(classes);

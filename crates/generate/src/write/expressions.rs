@@ -57,7 +57,9 @@ impl Printer<'_> {
             Expr::Variable(name) => self.results.get(name).cloned().unwrap_or_default(),
             Expr::Array(element, items) => {
                 let is_primitive = self.catalogue[*element].of.is_primitive();
- if let Some(text) = expr.spelt_text().filter(|_| is_primitive && self.next_input.is_none()) {
+                if let Some(text) =
+                    expr.spelt_text().filter(|_| is_primitive && self.next_input.is_none())
+                {
                     return self.spelt(*element, &text);
                 }
                 let is_bytes = matches!(self.catalogue[*element].of.name(), "byte" | "short");

@@ -117,7 +117,7 @@ impl Sample {
             cache: &cache,
             options,
             progress,
-            stop: &stop,
+            cancel: &stop,
         };
         let mut all = Vec::new();
         generate::<GenerateError>(&job, &mut |generated| {

@@ -6,6 +6,7 @@ mod cached;
 mod increment;
 mod inputs;
 mod install;
+mod library;
 mod named;
 mod offsets;
 mod pool;

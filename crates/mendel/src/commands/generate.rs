@@ -132,7 +132,7 @@ pub fn search_by(
         cache: &engine.cache,
         options: own,
         progress: &meter,
-        stop: &stop,
+        cancel: &stop,
     };
     let (paths, mut classes) = (engine::paths(&engine.project), Vec::new());
     let ending = work(&job, (&meter, &paths), &mut |mut class| {

@@ -14,7 +14,6 @@ use mendel_jvm::CompileRequest;
 use super::values::LIBRARY_CLASSES;
 use crate::error::Result;
 use crate::lab::{Lab, Version};
-use crate::probed::read_classes;
 
 /// The old API and the new one.
 pub fn load(
@@ -70,15 +69,9 @@ fn signature_types(class: &ClassInfo) -> Vec<String> {
 
 /// The classes of the JDK, of the dependencies and of the tests that have these names.
 fn library(lab: &Lab, tests: &Version, names: BTreeSet<String>) -> Result<Vec<ClassInfo>> {
-    let scratch = lab.job.cache.scratch()?;
-    lab.job.workers.compile(&CompileRequest {
-        classpath: dependencies(lab).chain([tests.folder()]).map(Path::to_path_buf).collect(),
-        output: Some(scratch.path().into()),
-        copied_classes: names.into_iter().collect(),
-        ..CompileRequest::default()
-    })?;
-    let classes = read_classes(scratch.path())?;
-    Ok(classes.iter().filter_map(|class| ClassInfo::outline(&class.bytes).ok()).collect())
+    let classpath = dependencies(lab).chain([tests.folder()]).map(Path::to_path_buf).collect();
+    let request = CompileRequest { classpath, ..CompileRequest::default() };
+    Ok(lab.job.workers.library_classes(request, names)?)
 }
 
 fn dependencies<'a>(lab: &Lab<'a>) -> impl Iterator<Item = &'a Path> {

@@ -5,9 +5,10 @@ use std::path::Path;
 
 use mendel_generate::obstacle::{Link, Obstacle, ObstacleKind, Place};
 use mendel_generate::result::Generated;
+use mendel_project::slashed;
 
 use crate::generation::facts::coverage;
-use crate::paths::{Paths, portable};
+use crate::paths::Paths;
 use crate::wording::{count, list};
 
 pub struct Explanations<'a> {
@@ -85,7 +86,7 @@ pub(super) fn place(place: &Place, file: impl Fn(&Path) -> String) -> String {
 }
 
 pub(super) fn portable_place(at: &Place) -> String {
-    place(at, portable)
+    place(at, slashed)
 }
 
 /// The links of a chain, with those that follow each other on one line together.

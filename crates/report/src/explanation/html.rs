@@ -5,11 +5,11 @@ use std::fmt::Write;
 
 use mendel_generate::obstacle::{Line, Obstacle};
 use mendel_generate::result::Generated;
+use mendel_project::slashed;
 
 use super::facts::{self, Explanations};
 use crate::generation::facts::help_notes;
 use crate::page::{Document, coloured_lines};
-use crate::paths::portable;
 use crate::wording::visible;
 
 const LINES_NAMED: usize = 12;
@@ -131,7 +131,7 @@ fn card((number, rank): (usize, usize), class: &Generated, obstacle: &Obstacle) 
     );
     if let Some(advice) = &obstacle.advice {
         let code = Vec::from_iter(advice.code.iter().map(|it| escaped(it))).join("\n");
-        let (what, file) = (sentence(&advice.what), escaped(&portable(&advice.file)));
+        let (what, file) = (sentence(&advice.what), escaped(&slashed(&advice.file)));
         let _ = write!(
             html,
             "<details><summary>Help: {what}, in <code>{file}</code></summary><pre><code>{code}</code></pre></details>"

@@ -2,12 +2,12 @@
 
 use mendel_generate::obstacle::{Blocked, Candidate, Link, Obstacle, Place};
 use mendel_generate::result::{Generated, method_id};
+use mendel_project::slashed;
 use serde_json::{Value, json};
 
 use super::facts::Explanations;
 use crate::generation::Generation;
 use crate::json::pretty;
-use crate::paths::portable;
 
 impl Explanations<'_> {
     /// That of `generate`, with what was pruned.
@@ -22,7 +22,7 @@ impl Explanations<'_> {
 pub(crate) fn obstacle(class: &Generated, obstacle: &Obstacle) -> Value {
     let branch = |it: &Blocked| {
         json!({
-            "file": class.source.as_deref().map(portable),
+            "file": class.source.as_deref().map(slashed),
             "line": it.line,
             "method": method_id(&it.method),
             "frontier": it.is_on_frontier,
@@ -30,7 +30,7 @@ pub(crate) fn obstacle(class: &Generated, obstacle: &Obstacle) -> Value {
     };
     let link = |it: &Link| with_place(json!({ "what": it.what }), &it.place);
     let help = obstacle.advice.as_ref().map(|it| {
-        json!({ "what": it.what, "file": portable(&it.file), "code": it.code.join("\n") + "\n" })
+        json!({ "what": it.what, "file": slashed(&it.file), "code": it.code.join("\n") + "\n" })
     });
     json!({
         "kind": obstacle.kind.name(),
@@ -53,7 +53,7 @@ fn candidate(it: &Candidate) -> Value {
 
 fn with_place(mut entry: Value, place: &Place) -> Value {
     entry["class"] = json!(place.class);
-    entry["file"] = json!(place.file.as_deref().map(portable));
+    entry["file"] = json!(place.file.as_deref().map(slashed));
     entry["line"] = json!(place.line);
     entry
 }

@@ -2,11 +2,11 @@
 
 use mendel_generate::obstacle::Obstacle;
 use mendel_generate::result::Generated;
+use mendel_project::slashed;
 
 use super::facts::{self, Explanations};
 use crate::generation::facts::help_notes;
 use crate::markdown::{code_span, escaped, fenced};
-use crate::paths::portable;
 use crate::wording::{count, one_line};
 
 /// A comment on a pull request has room for about so many.
@@ -56,7 +56,7 @@ fn obstacle(class: &Generated, obstacle: &Obstacle) -> Vec<String> {
         blocks.push(format!(
             "Help: {}, in {}.",
             sentence(&advice.what),
-            code_span(&portable(&advice.file))
+            code_span(&slashed(&advice.file))
         ));
         blocks.push(fenced(facts::language(&advice.file), advice.code.clone()));
     }

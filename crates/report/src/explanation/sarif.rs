@@ -1,10 +1,10 @@
 //! Obstacles as SARIF results, each with its chain as a code flow.
 
 use mendel_generate::obstacle::{Link, Obstacle, ObstacleKind, Place};
+use mendel_project::slashed;
 use serde_json::{Value, json};
 
 use super::facts::{self, Explanations};
-use crate::paths::portable;
 use crate::sarif::{log, message, physical_location, rule};
 
 const LINES_NAMED: usize = 12;
@@ -27,7 +27,7 @@ impl Explanations<'_> {
         let mut properties =
             json!({ "subject": obstacle.subject, "branches": obstacle.branches.len() });
         if let Some(advice) = &obstacle.advice {
-            text += &format!(" Help: {}, in {}.", advice.what, portable(&advice.file));
+            text += &format!(" Help: {}, in {}.", advice.what, slashed(&advice.file));
             properties["help"] = json!(advice.code.join("\n"));
         }
         json!({

@@ -3,12 +3,12 @@
 use mendel_generate::result::{
     Generated, SetApart, Suspicion, SuspicionKind, Uncovered, method_id,
 };
+use mendel_project::slashed;
 use serde_json::{Value, json};
 
 use super::facts::Generation;
 use crate::explanation::json::obstacle;
 use crate::json::{SCHEMA, pretty};
-use crate::paths::portable;
 
 impl Generation<'_> {
     pub fn json(&self) -> String {
@@ -49,7 +49,7 @@ impl Generation<'_> {
 
 pub(crate) fn help_json(class: &Generated) -> Value {
     let branch = |it: &SetApart| {
-        let file = class.source.as_deref().map(portable);
+        let file = class.source.as_deref().map(slashed);
         json!({ "file": file, "line": it.line, "method": method_id(&it.method), "reason": it.reason })
     };
     json!({
@@ -60,7 +60,7 @@ pub(crate) fn help_json(class: &Generated) -> Value {
 }
 
 fn branch_json(class: &Generated, branch: &Uncovered) -> Value {
-    let file = class.source.as_deref().map(portable);
+    let file = class.source.as_deref().map(slashed);
     json!({
         "file": file,
         "line": branch.line,
@@ -79,7 +79,7 @@ fn suspicion(class: &Generated, suspicion: &Suspicion) -> Value {
         },
         "method": method_id(&suspicion.method),
         "what": suspicion.what,
-        "file": class.source.as_deref().map(portable),
+        "file": class.source.as_deref().map(slashed),
         "line": suspicion.line,
         "code": suspicion.code,
     })

@@ -1,10 +1,10 @@
 //! The generator's report for a pull request or a job's summary.
 
 use mendel_generate::result::{Branches, Generated};
+use mendel_project::slashed;
 
 use super::facts::{self, BUGS, Generation};
 use crate::markdown::{escaped, fenced};
-use crate::paths::portable;
 use crate::wording::list;
 
 const LINES_NAMED: usize = 12;
@@ -28,7 +28,7 @@ impl Generation<'_> {
             if index == 0 {
                 blocks.extend([format!("### {}", BUGS.0), BUGS.1.into()]);
             }
-            let file = class.source.as_deref().map_or(class.class.clone(), portable);
+            let file = class.source.as_deref().map_or(class.class.clone(), slashed);
             let line = bug.line.map(|line| format!(":{line}")).unwrap_or_default();
             blocks.push(format!(
                 "`{}` {} at `{file}{line}`:",

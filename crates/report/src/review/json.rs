@@ -1,6 +1,7 @@
 //! The review for programs. Its fields are a contract, so they are spelled out here
 //! and not derived from the engine's types. Methods are named by their ids.
 
+use mendel_project::slashed;
 use mendel_review::result::{
     Contrast, Difference, Finding, InvariantChange, Method, Place, Point, PointDiff, VerdictChange,
     Witness,
@@ -10,7 +11,6 @@ use serde_json::{Map, Value, json};
 use super::report::{Report, spot_of};
 use super::wording::edit_name;
 use crate::json::{SCHEMA, fault, pretty};
-use crate::paths::portable;
 
 pub fn json(report: &Report) -> String {
     let review = report.review;
@@ -22,7 +22,7 @@ pub fn json(report: &Report) -> String {
         "tests_run": review.tests_run,
         "findings": report.findings().map(|(entry, of)| finding(entry, of)).collect::<Value>(),
         "tests_edited": review.tests_edited,
-        "offers": each(&review.offers, |it| json!({"file": portable(&it.path), "text": it.text})),
+        "offers": each(&review.offers, |it| json!({"file": slashed(&it.path), "text": it.text})),
         "suppressed": review.suppressed,
         "verdicts": each(&review.verdicts, verdict),
         "methods": methods.collect::<Value>(),
@@ -32,7 +32,7 @@ pub fn json(report: &Report) -> String {
 
 fn finding(finding: &Finding, method: &Method) -> Value {
     let place =
-        spot_of(finding, method).map(|(file, line)| json!({"file": portable(file), "line": line}));
+        spot_of(finding, method).map(|(file, line)| json!({"file": slashed(file), "line": line}));
     let fields = json!({
         "kind": finding.kind.name(),
         "method": method.id,
@@ -87,7 +87,7 @@ fn with_module(mut fields: Value, method: &Method) -> Value {
 }
 
 fn place(Place { file, lines }: &Place) -> Value {
-    json!({"file": portable(file), "line": lines.start(), "end_line": lines.end()})
+    json!({"file": slashed(file), "line": lines.start(), "end_line": lines.end()})
 }
 
 fn difference(Difference { test, call, state, outcomes, inputs }: &Difference) -> Value {

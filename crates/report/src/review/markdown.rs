@@ -1,12 +1,13 @@
 //! The review for a pull-request comment or a CI summary.
 //! The summary comes first, and files are relative to the project's root.
 
+use mendel_project::slashed;
+
 use super::outline::{Limits, Line, Part, Section, Topic};
 use super::report::Report;
 use super::sections::sections;
 use super::wording::{range, tally};
 use crate::markdown::{code_span, escaped, fenced, with_code_spans};
-use crate::paths::portable;
 use crate::wording::{count, one_line};
 
 /// GitHub takes 65,536 characters. Counting bytes is stricter, and a workflow may add a few lines.
@@ -67,7 +68,7 @@ fn item(line: &Line) -> String {
         Part::Warning(text) => format!("**{text}**"),
         Part::Name(text) | Part::Code(text) | Part::Was(text) | Part::Now(text) => code_span(text),
         Part::Place((file, line)) => {
-            format!("at {}", code_span(&format!("{}:{line}", one_line(&portable(file)))))
+            format!("at {}", code_span(&format!("{}:{line}", one_line(&slashed(file)))))
         }
     };
     let text: String = line.parts.iter().map(quoted).collect();

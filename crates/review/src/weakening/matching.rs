@@ -43,7 +43,9 @@ pub fn compare<'a>(tests: &'a Both<Vec<Test>>, is_gone: IsGone) -> Matching<'a> 
         Vec::from_iter(elsewhere.chain(pairs.iter().flat_map(|it| &it.gained).copied()));
     pairs.iter_mut().for_each(|it| cancel(&mut it.lost, &mut elsewhere, Check::is_kept_by));
     let edited = pairs.len();
-    let suspicions = pairs.into_iter().filter_map(|pair| pair.judge(&tests.new, &others, is_gone));
+    let named = BTreeSet::from_iter(others.iter().flat_map(|it| it.members()));
+    let suspicions =
+        pairs.into_iter().filter_map(|pair| pair.judge(&tests.new, &others, &named, is_gone));
     Matching { edited, suspicions: suspicions.collect() }
 }
 
@@ -101,6 +103,7 @@ impl<'a> Pair<'a> {
         mut self,
         all_new: &[Test],
         others: &[&'a Test],
+        named_by_others: &BTreeSet<(&str, &str)>,
         is_gone: IsGone,
     ) -> Option<Suspicion<'a>> {
         let old = Some(self.old).filter(|it| it.disabled_by.is_none())?;
@@ -174,17 +177,17 @@ impl<'a> Pair<'a> {
                 .is_some()
             });
         }
-        let still_named =
-            BTreeSet::from_iter(others.iter().chain([&new]).flat_map(|it| it.members()));
+        let own = new.members();
+        let is_still_named = |member: (&str, &str)| own.contains(&member) || named_by_others.contains(&member);
         let is_dropped = |it: &&&Check| {
-            !has_lost_feature(it) && it.members().any(|member| !still_named.contains(&member))
+            !has_lost_feature(it) && it.members().any(|member| !is_still_named(member))
         };
         // In a test without assertions, the calls themselves are what is checked.
         let are_calls_checks = old.assertions().next().is_none();
         for &check in self.lost.iter().filter(is_dropped) {
             let is_explicit = check.claim == Claim::no_throw();
             if is_explicit || are_calls_checks {
-                let is_sure = is_explicit && new.members().is_subset(&old.members());
+                let is_sure = is_explicit && own.is_subset(&old.members());
                 let doubt = if is_sure { Doubt::None } else { Doubt::Rewritten };
                 found.push(suspicion(
                     doubt,

@@ -111,7 +111,7 @@ fn generate_for(
         cache: &cache,
         options,
         progress: &NoProgress,
-        stop: &cancel,
+        cancel: &cancel,
     };
     let mut found = None;
     generate::<anyhow::Error>(&job, &mut |generated| {

@@ -2,10 +2,11 @@
 //! A failure carries git's own words.
 
 use std::io::{Seek, Write};
-use std::path::{Path, PathBuf};
+use std::path::PathBuf;
 use std::process::Command;
 
 use anyhow::{Context, Result, ensure};
+use mendel_project::slashed;
 
 pub struct Git(pub PathBuf);
 
@@ -49,8 +50,4 @@ impl Git {
         };
         folders.iter().map(tidy).find(exists).unwrap_or_default()
     }
-}
-
-pub fn slashed(path: &Path) -> String {
-    Vec::from_iter(path.iter().map(|part| part.to_string_lossy())).join("/")
 }

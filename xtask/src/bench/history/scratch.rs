@@ -6,8 +6,9 @@ use std::fs;
 use std::path::{Path, PathBuf};
 
 use anyhow::Result;
+use mendel_project::slashed;
 
-use super::git::{Git, slashed};
+use super::git::Git;
 use super::pairs::Pair;
 use crate::bench::repair::Arguments;
 

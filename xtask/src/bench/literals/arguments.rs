@@ -2,17 +2,12 @@
 
 use std::path::PathBuf;
 
-use crate::bench::layout::Layout;
+use crate::bench::subject::Subject;
 
 #[derive(Debug, clap::Args)]
 pub struct Arguments {
-    /// A git repository, which is only read
-    pub repository: PathBuf,
-    #[arg(default_value = "HEAD")]
-    pub revision: String,
-    /// The project's folder in the repository
-    #[arg(long, value_name = "DIR", default_value = ".")]
-    pub dir: PathBuf,
+    #[command(flatten)]
+    pub subject: Subject,
     /// How many literals to draw from all
     #[arg(long, value_name = "N", default_value_t = 400)]
     pub sample: usize,
@@ -28,12 +23,7 @@ pub struct Arguments {
     /// Write a tab-separated row for each literal
     #[arg(long, value_name = "FILE")]
     pub rows: Option<PathBuf>,
-    /// Keep the copy and the cache in this folder, so that the next run starts sooner
-    #[arg(long, value_name = "DIR")]
-    pub scratch: Option<PathBuf>,
     /// Log what the search does, with times
     #[arg(long)]
     pub verbose: bool,
-    #[command(flatten)]
-    pub layout: Layout,
 }

@@ -30,7 +30,7 @@ pub fn run(arguments: &Arguments) -> Result<()> {
         crate::bench::log::start();
     }
     let temporary = tempfile::tempdir()?;
-    let folder = std::path::absolute(arguments.scratch.as_deref().unwrap_or(temporary.path()))?;
+    let folder = arguments.subject.folder(&temporary)?;
     let bench = Bench::set_up(arguments, folder)?;
     let project = bench.open()?;
     let root = project.root().to_owned();
@@ -61,9 +61,12 @@ impl Bench {
         let workers = suite::workers(&cache, jobs)?;
         workers.warm_up();
         let copy = folder.join("spoiled-copy");
-        export(&arguments.repository, &arguments.revision, &copy)?;
+        export(&arguments.subject.repository, &arguments.subject.revision, &copy)?;
         Ok(Self {
-            settings: arguments.layout.settings(&copy.join(&arguments.dir), None)?,
+            settings: arguments
+                .subject
+                .layout
+                .settings(&copy.join(&arguments.subject.dir), None)?,
             cache,
             workers,
         })

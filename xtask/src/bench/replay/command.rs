@@ -18,11 +18,16 @@ use crate::bench::suite::{self, Traced};
 
 pub fn run(arguments: &Arguments) -> Result<()> {
     let temporary = tempfile::tempdir()?;
-    let folder = std::path::absolute(arguments.scratch.as_deref().unwrap_or(temporary.path()))?;
+    let folder = arguments.subject.folder(&temporary)?;
     let (cache, copy) = (Cache::at(&folder.join("cache"))?, folder.join("copy"));
     let workers = &suite::workers(&cache, 1)?;
-    export(&arguments.repository, &arguments.revision, &copy)?;
-    let build = suite::build(&copy.join(&arguments.dir), &arguments.layout, &cache, workers)?;
+    export(&arguments.subject.repository, &arguments.subject.revision, &copy)?;
+    let build = suite::build(
+        &copy.join(&arguments.subject.dir),
+        &arguments.subject.layout,
+        &cache,
+        workers,
+    )?;
 
     let (mut plain, mut traced, mut tally) = (Cost::default(), Cost::default(), Tally::default());
     for (module, selectors) in suite::suites(workers, &build, &arguments.only)? {

@@ -8,9 +8,9 @@ use std::time::Duration;
 use anyhow::{Context, Result, ensure};
 use serde_json::Value;
 
-use super::arguments::Subject;
 use crate::bench::history::{Git, Scratch};
 use crate::bench::maven::{binary, time_clean_test, time_with_empty_cache};
+use crate::bench::subject::Subject;
 
 pub fn run(
     subject: &Subject,

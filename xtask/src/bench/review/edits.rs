@@ -4,8 +4,8 @@ use anyhow::Result;
 use mendel_project::NoProgress;
 use mendel_review::{Options, review};
 
-use super::arguments::Subject;
 use super::workshop::Workshop;
+use crate::bench::subject::Subject;
 
 /// One sweeping commit would otherwise be the whole sample.
 const MOST_OF_A_COMMIT: usize = 25;

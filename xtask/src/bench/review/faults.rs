@@ -9,10 +9,10 @@ use mendel_java::source::line_number;
 use mendel_project::NoProgress;
 use mendel_review::{Options, changes_any_value, review};
 
-use super::arguments::Subject;
 use super::mutations::Mutation;
 use super::screening::{Fault, survivors};
 use super::workshop::Workshop;
+use crate::bench::subject::Subject;
 
 const VERDICTS: [&str; 3] = ["exposed", "missed", "no value changes"];
 

@@ -8,11 +8,11 @@ use mendel_java::source::line_number;
 use mendel_review::result::Kind;
 use mendel_review::{Options, SEARCH_BUDGET, STAGE_OF_SEARCH, review};
 
-use super::arguments::Subject;
 use super::faults::remembered;
 use super::screening::Fault;
 use super::workshop::Workshop;
 use crate::bench::stopwatch::Stopwatch;
+use crate::bench::subject::Subject;
 
 const TIME_ALLOWED: Duration = Duration::from_secs(20);
 

@@ -6,10 +6,10 @@ use std::time::{Duration, Instant};
 use anyhow::{Result, ensure};
 use mendel_review::{Options, STAGE_OF_MINING, review};
 
-use super::arguments::Subject;
 use super::workshop::Workshop;
 use crate::bench::replay::Cost;
 use crate::bench::stopwatch::Stopwatch;
+use crate::bench::subject::Subject;
 use crate::bench::suite::suites;
 
 pub fn run(subject: &Subject, times: usize, jobs: usize) -> Result<()> {

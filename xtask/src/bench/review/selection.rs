@@ -10,8 +10,8 @@ use mendel_jvm::{Selector, TestId, TestResult};
 use mendel_suite::reach::{Memory, State, Tracker};
 use mendel_suite::{install_probes, install_tests};
 
-use super::arguments::Subject;
 use super::workshop::Workshop;
+use crate::bench::subject::Subject;
 
 /// Tests: all that ran, the spared, the failing, those of them that passed a commit earlier, and
 /// those of them that were spared.

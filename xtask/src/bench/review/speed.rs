@@ -9,10 +9,10 @@ use anyhow::{Context, Result};
 use mendel_java::source::line_number;
 use serde_json::Value;
 
-use super::arguments::Subject;
 use super::mutations::{Mutation, mutations};
 use crate::bench::history::{Git, Scratch};
 use crate::bench::maven::{binary, time_clean_test, time_with_cache};
+use crate::bench::subject::Subject;
 
 const COMMANDS: [&str; 2] = ["repair", "review"];
 

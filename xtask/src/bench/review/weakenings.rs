@@ -14,10 +14,10 @@ use mendel_project::NoProgress;
 use mendel_review::{Options, review};
 use mendel_suite::{TestCompiler, Texts, install_probes, install_tests, patched};
 
-use super::arguments::Subject;
 use super::gutting::{KINDS, gutted};
 use super::mutations::Mutation;
 use super::workshop::Workshop;
+use crate::bench::subject::Subject;
 
 struct Seed {
     test: TestId,

@@ -10,8 +10,8 @@ use mendel_review::{Job, Options, ReviewError};
 use mendel_suite::Side;
 use tempfile::TempDir;
 
-use super::arguments::Subject;
 use crate::bench::history::{Git, export};
+use crate::bench::subject::Subject;
 use crate::bench::suite;
 
 pub struct Workshop<'a> {

@@ -2,6 +2,7 @@
 
 mod around;
 mod calls;
+mod casts;
 mod chains;
 mod classes;
 mod draft;
@@ -14,7 +15,6 @@ mod overrides;
 mod references;
 mod results;
 mod rewired;
-mod small;
 mod stubs;
 mod subclasses;
 mod wrapped;

@@ -1,5 +1,6 @@
 //! What the page shows, already in words. `page/model.js` has the same shapes as types.
 
+use mendel_project::slashed;
 use mendel_review::result::{
     Contrast, Difference, Finding, InvariantChange, Method, Point, PointDiff, VerdictChange, View,
 };
@@ -7,7 +8,6 @@ use serde_json::{Value, json};
 
 use super::listing::Listings;
 use crate::emphasis::{self, Line};
-use crate::paths::portable;
 use crate::review::report::{Report, declaration};
 use crate::review::wording::{
     code_lead, edit_name, evidence, has_counterexamples, point_title, range, tally, verdict_words,
@@ -66,7 +66,7 @@ fn method<'a>(method: &'a Method, listings: &mut Listings<'a>) -> Value {
         "module": method.module,
         "isTest": method.is_test,
         "edit": edit_name(method.edit),
-        "place": declaration(method).map(|(file, line)| format!("{}:{line}", portable(file))),
+        "place": declaration(method).map(|(file, line)| format!("{}:{line}", slashed(file))),
         "differences": method.differences.iter().map(difference).collect::<Value>(),
         "invariants": View::ALL.map::<_, Value>(points),
         "callers": neighbours.callers,
