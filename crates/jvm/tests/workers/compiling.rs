@@ -2,8 +2,10 @@
 
 use std::fs;
 use std::path::Path;
+use std::time::Duration;
 
 use mendel_jvm::{CompileError, CompileRequest, JvmError, Source, Workers};
+use mendel_project::{Cache, Cancel, Jdk};
 
 use crate::support::{folder, jdks, source};
 
@@ -108,4 +110,26 @@ fn options_that_javac_refuses_are_the_projects_fault() {
         let error = workers.compile(&request).unwrap_err();
         assert!(matches!(error, JvmError::OptionsRefused { .. }) && error.is_project_fault());
     }
+}
+
+#[test]
+fn a_later_run_archives_javac_and_the_next_compiler_works_from_that() {
+    let (home, jdk) = (folder(), Jdk::at(&mendel_testkit::default_jdk()).unwrap());
+    let workers = || {
+        Workers::new(jdk.clone(), Cache::at(home.path()).unwrap(), Cancel::default(), 1).unwrap()
+    };
+    workers().probe_runtime().unwrap();
+    let second = workers();
+    second.warm_up();
+    let has_archive = || {
+        let mut files = walkdir::WalkDir::new(home.path()).into_iter().flatten();
+        files.any(|it| {
+            it.path().ends_with("content/javac.jsa") && !it.path().iter().any(|it| it == "scratch")
+        })
+    };
+    let pause = |_| std::thread::sleep(Duration::from_millis(200));
+    assert!((0..600).map(pause).any(|()| has_archive()));
+    let sources = vec![source("A.java", "class A { int a() {} }")];
+    let compiled = workers().compile(&CompileRequest { sources, ..CompileRequest::default() });
+    assert_eq!(compiled.unwrap().errors.len(), 1);
 }

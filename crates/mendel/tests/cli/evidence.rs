@@ -33,3 +33,54 @@ fn a_repair_is_tried_under_small_faults_on_request() {
         serde_json::json!({"tried": 2, "caught_before": 2, "still_caught": 2, "lost": null})
     );
 }
+
+#[test]
+fn an_input_comes_from_a_test_resource_and_shows_inside_the_result() {
+    let sandbox = Sandbox::shop();
+    let order = "src/main/java/shop/Order.java";
+    sandbox.write(
+        order,
+        r#"package shop;
+import java.io.*;
+import java.util.*;
+public class Order {
+  public static class Line { String note; public String getNote() { return note; } }
+  private final List<Line> lines = new ArrayList<>();
+  public List<Line> getLines() { return lines; }
+  public static Order read(InputStream in) throws IOException {
+    BufferedReader reader = new BufferedReader(new InputStreamReader(in, "UTF-8"));
+    Order order = new Order();
+    if (String.valueOf(reader.readLine()).hashCode() == 1234304940) {
+      for (String text; (text = reader.readLine()) != null; ) {
+        Line line = new Line();
+        line.note = text.trim();
+        order.lines.add(line);
+      }
+    }
+    return order;
+  }
+}
+"#,
+    );
+    sandbox.write("src/test/resources/order.txt", "order_id\n two pears\n");
+    sandbox.write(
+        "src/test/java/shop/OrderTest.java",
+        r#"package shop;
+public class OrderTest {
+  @org.junit.Test public void reads() throws Exception {
+    org.junit.Assert.assertEquals(1, Order.read(getClass().getResourceAsStream("/order.txt")).getLines().size());
+  }
+}
+"#,
+    );
+    let sandbox = sandbox.committed();
+    sandbox.edit(order, "text.trim()", "text");
+    let report = sandbox.run("review --generate --format json").json();
+    let findings = report["findings"].as_array().unwrap();
+    let input = findings.iter().find(|it| it["kind"] == "differing-input").expect("an input");
+    let code = input["code"].to_string();
+    assert!(
+        code.contains("order_id") && code.contains(".getBytes(") && code.contains(".getNote()"),
+        "{code}"
+    );
+}

@@ -1,6 +1,6 @@
-//! Test classes that a change cannot reach are spared, and only those.
+//! Tests that a change cannot reach are spared, and only those.
 
-use crate::sandbox::{MAIN, Sandbox, TEST};
+use crate::sandbox::{MAIN, Run, Sandbox, TEST};
 
 const SHELF: &str = "src/main/java/shop/Shelf.java";
 
@@ -41,4 +41,101 @@ fn a_slow_class_runs_again_whenever_something_that_it_depends_on_changes() {
         sandbox.write(format!("src/test/resources/{resource}"), "new");
         assert_eq!(tests_run(repair), 3, "after {resource}");
     }
+}
+
+const RATES: &str = "src/main/java/shop/Rates.java";
+
+/// Each slow test reaches one method of `Rates`, and the quick one another.
+fn shop_with_rates(annotation: &str) -> Sandbox {
+    let sandbox = Sandbox::shop();
+    sandbox.write(
+        RATES,
+        "package shop;
+public class Rates {
+  static final java.util.Map<String, Integer> KNOWN = new java.util.HashMap<>();
+  static int of(String code) { return KNOWN.computeIfAbsent(code, Rates::lookUp); }
+  static int lookUp(String code) { return 3; }
+  static int flat() { return Table.BASE; }
+  static int free() { return 0; }
+}
+",
+    );
+    sandbox.write(
+        "src/main/java/shop/Table.java",
+        "package shop;\nclass Table { static final int BASE = base(); static int base() { return 7; } }\n",
+    );
+    let test = |name: &str, pause: u32, check: &str| {
+        format!(
+            "  @Test public void {name}() throws Exception {{ Thread.sleep({pause}); assertEquals({check}); }}\n"
+        )
+    };
+    let tests = [
+        test("cached", 1100, "3, Rates.of(\"a\")"),
+        test("cachedAgain", 1100, "3, Rates.of(\"a\")"),
+        test("flat", 1100, "7, Rates.flat()"),
+        test("flatAgain", 1100, "7, Rates.flat()"),
+        test("free", 0, "0, Rates.free()"),
+    ];
+    sandbox.write(
+        "src/test/java/shop/RatesTest.java",
+        format!(
+            "package shop;\nimport static org.junit.Assert.assertEquals;\nimport org.junit.*;\n{annotation} public class RatesTest {{\n{}}}\n",
+            tests.concat()
+        ),
+    );
+    sandbox.committed()
+}
+
+fn tests_run(sandbox: &Sandbox) -> serde_json::Value {
+    sandbox.run("repair --base HEAD --no-behaviour --format json").json()["tests_run"].clone()
+}
+
+#[test]
+fn a_slow_test_is_spared_in_a_class_that_runs_unless_an_earlier_test_did_its_work() {
+    let sandbox = shop_with_rates("");
+    assert_eq!(tests_run(&sandbox), 7);
+    sandbox.edit(RATES, "return 0", "return Math.abs(0)");
+    assert_eq!(tests_run(&sandbox), 1);
+    // Only the first test of each pair enters the edited method.
+    sandbox.edit(RATES, "return 3", "return Math.abs(3)");
+    assert_eq!(tests_run(&sandbox), 3);
+    sandbox.edit("src/main/java/shop/Table.java", "return 7", "return Math.abs(7)");
+    assert_eq!(tests_run(&sandbox), 3);
+    sandbox.edit("src/main/java/shop/Table.java", "Math.abs(7)", "7");
+    assert_eq!(tests_run(&sandbox), 0, "the state before that edit is still known");
+}
+
+#[test]
+fn tests_in_a_set_order_run_together() {
+    let sandbox = shop_with_rates("@FixMethodOrder");
+    assert_eq!(tests_run(&sandbox), 7);
+    sandbox.edit(RATES, "return 0", "return Math.abs(0)");
+    assert_eq!(tests_run(&sandbox), 5);
+}
+
+#[test]
+fn the_first_class_on_the_platform_is_not_credited_with_the_others() {
+    let sandbox = Sandbox::shop();
+    let test = |class: &str, body: &str| {
+        let text = format!(
+            "package shop;\nclass {class} {{ @org.junit.jupiter.api.Test void runs() throws Exception {{ {body} }} }}\n"
+        );
+        sandbox.write(format!("src/test/java/shop/{class}.java"), text);
+    };
+    test("CartTest", "new Cart().total();");
+    test("AbacusTest", "Thread.sleep(1100); new Cart().currency();");
+    let sandbox = sandbox.committed();
+    let jars = mendel_testkit::classpath(&[
+        "org.junit.jupiter:junit-jupiter:5.13.4",
+        "org.junit.platform:junit-platform-launcher:1.13.4",
+    ]);
+    let classes_spared = || {
+        let mut mendel = sandbox.mendel();
+        mendel.arg("--classpath").arg(std::env::join_paths(&jars).unwrap());
+        Run::of(mendel.args(["repair", "--base=HEAD", "--format=json"])).json()["classes_spared"]
+            .clone()
+    };
+    assert_eq!(classes_spared(), 0);
+    sandbox.edit(MAIN, "21", "22");
+    assert_eq!(classes_spared(), 1);
 }

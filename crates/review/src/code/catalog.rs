@@ -130,6 +130,12 @@ impl Catalog {
             [self.programs[rev].classes[class].info.methods.iter().position(is_it)?]
     }
 
+    /// Under which the entry probes report its latest version.
+    pub fn entry_number(&self, id: RoutineId) -> i32 {
+        let (_, class, method) = self.latest(id);
+        mendel_bytecode::entry_number(&class.info.name, &method.name, &method.descriptor)
+    }
+
     /// Whether it is main code that is not what it was, or lies in a method that is not.
     pub fn is_changed_main(&self, id: RoutineId) -> bool {
         let routine = self.get(id);

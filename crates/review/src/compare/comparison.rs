@@ -6,7 +6,7 @@ use std::sync::Arc;
 use super::confirm::{MOST_DIFFERENCES, confirm};
 use super::gaps::Spot;
 use super::pairing::{Made, calls_in};
-use super::suspects::{Suspect, Suspects};
+use super::suspects::{Suspect, Suspects, lanes};
 use super::trial::{Evidence, Trial};
 use super::verdict::{NewException, Rank};
 use crate::code::RoutineId;
@@ -121,10 +121,11 @@ impl Comparison {
         benches: &Both<Benches<'l>>,
         isolation: Isolation,
     ) -> Result<Vec<Suspect<'s>>> {
+        let lanes = lanes(lab, &batch);
         let on_side = |side: Rev| {
             let mut benches =
                 benches[side].lock().unwrap_or_else(std::sync::PoisonError::into_inner);
-            let own = || batch.iter().filter(|it| it.suite.side() == side);
+            let own = || batch.iter().zip(&lanes).filter(|it| *it.1 == side).map(|it| it.0);
             let mut evidence = BTreeMap::new();
             for unit in BTreeSet::from_iter(own().map(|it| it.test.unit)) {
                 // Each bench holds a JVM, and a build may have a hundred modules.
@@ -146,8 +147,8 @@ impl Comparison {
             Result::<_>::Ok(evidence)
         };
         let mut evidence = Both::in_parallel(lab.job.options.jobs, on_side).transpose()?;
-        let is_misfit = |suspect: &Suspect| {
-            let Some(found) = evidence[suspect.suite.side()].remove(suspect.test) else {
+        let is_misfit = |(suspect, side): &(Suspect, Rev)| {
+            let Some(found) = evidence[*side].remove(suspect.test) else {
                 return false;
             };
             let is_astray = |rev: Rev| {
@@ -156,15 +157,15 @@ impl Comparison {
                     .is_none_or(|it| it.passes() != suspect.seen[rev].outcome.passes())
             };
             let is_misfit = !found.shows_something() && Rev::BOTH.into_iter().any(is_astray);
-            self.accept(lab, suspect, found);
+            self.accept(lab, suspect, *side, found);
             is_misfit
         };
-        Ok(batch.into_iter().filter(is_misfit).collect())
+        Ok(batch.into_iter().zip(lanes).filter(is_misfit).map(|it| it.0).collect())
     }
 
-    fn mine(&mut self, lab: &Lab, test: &Arc<TestKey>, evidence: &Evidence) {
+    fn mine(&mut self, lab: &Lab, test: &Arc<TestKey>, side: Rev, evidence: &Evidence) {
         for source in Rev::BOTH {
-            let numbers = lab.numbers(Setup { source, tests: Suite::Shared.side() });
+            let numbers = lab.numbers(Setup { source, tests: side });
             let calls = calls_in(evidence.records[source].as_deref().unwrap_or_default(), numbers);
             for (id, made) in calls.into_iter().filter(|(id, _)| evidence.shown.contains_key(id)) {
                 let mut seen = BTreeSet::new();
@@ -184,7 +185,7 @@ impl Comparison {
         }
     }
 
-    fn accept(&mut self, lab: &Lab, suspect: &Suspect, evidence: Evidence) {
+    fn accept(&mut self, lab: &Lab, suspect: &Suspect, side: Rev, evidence: Evidence) {
         if evidence.changes_verdict() && suspect.changes_verdict() {
             let failure = evidence.outcomes.iter().find_map(|it| {
                 if let Some(Outcome::Failed(line)) = it { Some(line.clone()) } else { None }
@@ -197,7 +198,7 @@ impl Comparison {
             });
         }
         if suspect.suite == Suite::Shared {
-            self.mine(lab, suspect.test, &evidence);
+            self.mine(lab, suspect.test, side, &evidence);
         }
         self.noisy.extend(evidence.noisy);
         for (id, shown) in evidence.shown {

@@ -22,6 +22,7 @@ const MOST_SAMPLES: u32 = 60_000;
 /// and nearly always by themselves.
 const SAMPLES_OF_CHANCY: u32 = 8_000;
 const SAMPLES_OF_A_METHOD: u32 = 20;
+const TIME_OF_A_SAMPLE: Duration = Duration::from_micros(30);
 
 pub struct Suspect<'a> {
     pub test: &'a Arc<TestKey>,
@@ -112,6 +113,26 @@ impl<'a> Suspects<'a> {
     }
 }
 
+/// For each test, the side in whose folder it is rerun. A shared one can take either, so that both
+/// cores are busy.
+pub fn lanes(lab: &Lab, batch: &[Suspect]) -> Vec<Rev> {
+    let (mut loads, mut taken) = (Both::<Duration>::default(), HashMap::new());
+    let lane = |it: &Suspect| {
+        let is_free = it.suite == Suite::Shared
+            && lab.job.options.jobs > 1
+            && lab.module(it.test.unit, Rev::Old).is_some();
+        let key = (it.test.unit, it.test.id.clone(), it.suite.side());
+        let side = *taken.entry(key).or_insert_with(|| {
+            let side = if is_free && loads.old < loads.new { Rev::Old } else { it.suite.side() };
+            loads[side] += it.duration;
+            side
+        });
+        loads[side] += TIME_OF_A_SAMPLE * it.size;
+        side
+    };
+    batch.iter().map(lane).collect()
+}
+
 fn of_suite<'a>(lab: &Lab, survey: &'a Survey, suite: Suite) -> Vec<Suspect<'a>> {
     let runs = survey.of(suite);
     // A class's set-up counts towards its first test, and its tests may share fields.
@@ -123,11 +144,12 @@ fn of_suite<'a>(lab: &Lab, survey: &'a Survey, suite: Suite) -> Vec<Suspect<'a>>
         .iter()
         .for_each(|(test, seen)| *durations.entry(&test.id).or_default() += seen.duration);
     let suspect = |(test, new): (&'a Arc<TestKey>, &'a Seen)| {
-        let old = runs
-            .old
-            .tests
-            .get(test)
-            .filter(|_| lab.scope.is_pervasive || reached.contains(&test.root))?;
+        let may_feel_change = lab.scope.is_pervasive
+            || survey.initializes_with_change
+            || reached.contains(&test.root);
+        // A cache can carry a change to a class that never enters it.
+        let is_turned = |old: &&Seen| old.outcome.passes() != new.outcome.passes();
+        let old = runs.old.tests.get(test).filter(|old| may_feel_change || is_turned(old))?;
         old.outcome.passes().and(new.outcome.passes())?;
         let differing = new
             .prints()

@@ -2,7 +2,6 @@
 
 use std::sync::{Mutex, PoisonError};
 
-use mendel_bytecode::entry_number;
 use mendel_jvm::Selector;
 use mendel_project::{Cache, Shard};
 use mendel_suite::reach::{Memory, State, Tracker, Unreached, note_on_sparing};
@@ -68,8 +67,7 @@ impl Spared {
 
     /// Whether they call this method, so that the review has not seen all of its calls.
     pub fn enter(&self, catalog: &Catalog, id: RoutineId) -> bool {
-        let (_, class, method) = catalog.latest(id);
-        let number = entry_number(&class.info.name, &method.name, &method.descriptor);
+        let number = catalog.entry_number(id);
         self.all().any(|it| it.entered.contains(&number))
     }
 

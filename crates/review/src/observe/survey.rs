@@ -20,6 +20,8 @@ pub struct Survey {
     shared: Both<Observation>,
     /// By the side of the tests, and then by source.
     variants: Both<Both<Observation>>,
+    /// Whether a static initializer ran changed code, whose results later tests then get unseen.
+    pub initializes_with_change: bool,
 }
 
 /// The runs in one side's folder. They follow each other, since tests write files.
@@ -28,6 +30,7 @@ struct Lane {
     steady: Observation,
     shared: Observation,
     variants: Both<Observation>,
+    initializes_with_change: bool,
 }
 
 impl Survey {
@@ -37,6 +40,7 @@ impl Survey {
             Both::in_parallel(lab.job.options.jobs, |rev| Lane::run(lab, rev, &done))
                 .transpose()?;
         Ok(Self {
+            initializes_with_change: old.initializes_with_change || new.initializes_with_change,
             steady: new.steady,
             shared: Both { old: old.shared, new: new.shared },
             variants: Both { old: old.variants, new: new.variants },
@@ -112,6 +116,9 @@ impl Lane {
             for source in Rev::BOTH {
                 observe(source, true, &mut lane.variants[source])?;
             }
+            let mut changed = lab.catalog.all().filter(|&id| lab.catalog.is_changed_main(id));
+            lane.initializes_with_change |=
+                changed.any(|id| bench.tracker.ran_in_initializer(lab.catalog.entry_number(id)));
             lab.spared.learn(lab.job.cache, position, tests, bench.tracker);
         }
         [&mut lane.steady, &mut lane.shared, &mut lane.variants.old, &mut lane.variants.new]

@@ -178,7 +178,8 @@ impl<'a> Pair<'a> {
             });
         }
         let own = new.members();
-        let is_still_named = |member: (&str, &str)| own.contains(&member) || named_by_others.contains(&member);
+        let is_still_named =
+            |member: (&str, &str)| own.contains(&member) || named_by_others.contains(&member);
         let is_dropped = |it: &&&Check| {
             !has_lost_feature(it) && it.members().any(|member| !is_still_named(member))
         };

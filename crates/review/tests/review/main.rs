@@ -72,3 +72,12 @@ fn an_input_brings_the_calls_that_set_the_static_state_which_it_needs() {
     assert!(input.code[0].starts_with("Stamp.worth("), "{:?}", input.code);
     assert_eq!(input.code[1..], ["Stamp.print();"]);
 }
+
+#[test]
+fn a_change_that_an_initializer_runs_shows_in_the_classes_that_come_later() {
+    let (fixture, jdk) = (include_str!("fixtures/initializer.txt"), mendel_testkit::default_jdk());
+    let found = check_with(fixture, JUNIT_4, &jdk, Options::default());
+    assert_eq!(Vec::from_iter(found.verdicts.iter().map(|it| &it.test)), ["shop.QuoteTest#quotes"]);
+    let tax = found.methods.iter().find(|it| it.label == "Quote.tax(int)").unwrap();
+    assert_eq!(tax.differences[0].outcomes[0].now, "21");
+}

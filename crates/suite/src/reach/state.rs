@@ -5,6 +5,7 @@ use std::{fs, io};
 
 use mendel_bytecode::opcode::PUTSTATIC;
 use mendel_bytecode::{ClassInfo, MethodInfo, Operand, digest, entry_number};
+use mendel_java::api::access::ENUM;
 use mendel_java::names::outermost_simple_name;
 use mendel_jvm::probed::read_classes;
 use mendel_project::{Jdk, Module};
@@ -45,7 +46,9 @@ struct File {
     named: BTreeSet<usize>,
     /// Those of its supertypes and fields, which reflection reaches without entering any method.
     parts: BTreeSet<usize>,
-    initializers: Vec<i32>,
+    supertypes: BTreeSet<usize>,
+    /// By entry number, each with whether its class is an enum.
+    initializers: Vec<(i32, bool)>,
 }
 
 struct Method {
@@ -101,10 +104,13 @@ impl State {
         let parts = fields.chain(&info.superclass).chain(&info.interfaces);
         let parts =
             Vec::from_iter(parts.flat_map(|it| self.files_among(&digest::names_in(it.as_bytes()))));
+        let supertypes = info.superclass.iter().chain(&info.interfaces);
+        let supertypes = Vec::from_iter(supertypes.filter_map(|it| self.file_of(it)));
         let words = digest::names_in(bytes);
         let named = self.files_among(&words);
         let file = &mut self.files[position];
         file.parts.extend(parts);
+        file.supertypes.extend(supertypes);
         file.named.extend(named);
         file.is_test |= is_test;
         file.ties_tests |=
@@ -117,7 +123,7 @@ impl State {
             let is_initializer = method.name == "<clinit>";
             let file = &mut self.files[position];
             file.code = digest::of((file.code, number, code));
-            file.initializers.extend(is_initializer.then_some(number));
+            file.initializers.extend(is_initializer.then_some((number, info.access & ENUM != 0)));
             let sets_static =
                 !is_initializer && method.instructions.iter().any(|it| it.opcode == PUTSTATIC);
             let named = if is_test { BTreeSet::new() } else { self.named_by(method) };
@@ -180,14 +186,17 @@ impl State {
                 // A test's annotations and parameters name classes too.
                 files.extend(if file.is_test { &file.named } else { &method.named });
             }
-            files
+            files.into_iter().map(|file| (file, true))
         };
         let (mut pending, mut seen) = (Vec::from_iter(used_by(&entered)), BTreeSet::new());
-        while let Some(position) = pending.pop() {
-            if seen.insert(position) {
+        while let Some((position, is_used)) = pending.pop() {
+            if seen.insert((position, is_used)) {
                 let file = &self.files[position];
-                pending.extend(&file.parts);
-                for methods in file.initializers.iter().filter_map(|it| initializers.get(it)) {
+                pending.extend(file.supertypes.iter().map(|&it| (it, is_used)));
+                pending.extend(file.parts.iter().map(|&it| (it, false)));
+                // Reflection takes a field's enum constant without naming or entering its class.
+                let needed = file.initializers.iter().filter(|(_, is_enum)| is_used || *is_enum);
+                for methods in needed.filter_map(|(number, _)| initializers.get(number)) {
                     pending.extend(used_by(methods));
                     entered.extend(methods);
                 }

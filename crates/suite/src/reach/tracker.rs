@@ -70,6 +70,11 @@ impl Tracker {
         }
     }
 
+    /// Whether a static initializer has entered the method with this number.
+    pub fn ran_in_initializer(&self, method: i32) -> bool {
+        self.initializers.values().any(|methods| methods.contains(&method))
+    }
+
     /// Each class that ran, after those of its tests that are slow or went wrong. The methods are
     /// complete, or else absent.
     pub(super) fn outcomes(self, state: &State) -> Vec<(Selector, Outcome)> {
