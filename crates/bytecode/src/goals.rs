@@ -23,12 +23,17 @@ pub struct Goal {
 }
 
 pub fn goals(bytes: &[u8]) -> Result<Vec<Goal>> {
+    goals_with(bytes, false)
+}
+
+/// With `all_entries`, as [`Probes`](crate::Probes) of that setting number them.
+pub fn goals_with(bytes: &[u8], all_entries: bool) -> Result<Vec<Goal>> {
     let class = ClassFile::read(bytes)?;
     let mut goals = Vec::new();
     for position in 0..class.methods.len() {
         let Some(code) = class.code(position)? else { continue };
         let method = class.method_id(position)?;
-        let edges = edges_of(&class, position, &code)?;
+        let edges = edges_of(&class, position, &code, all_entries)?;
         let (first, lines, dependence) = (goals.len(), code.lines(), code.control_dependence());
         let number = |edge: Option<Edge>| Some(first + edges.iter().position(|it| *it == edge)?);
         for &edge in &edges {
@@ -49,14 +54,19 @@ pub fn goals(bytes: &[u8]) -> Result<Vec<Goal>> {
 
 /// The goals of one method. A private method or an empty constructor is only entered on the way to
 /// something else.
-pub(crate) fn edges_of(class: &ClassFile, method: usize, code: &Code) -> Result<Vec<Option<Edge>>> {
+pub(crate) fn edges_of(
+    class: &ClassFile,
+    method: usize,
+    code: &Code,
+    all_entries: bool,
+) -> Result<Vec<Option<Edge>>> {
     if !is_written(class, method)? {
         return Ok(Vec::new());
     }
     let is_empty_constructor =
         class.pool.is_text(class.methods[method].name, "<init>") && code.ops().len() <= 3;
     let is_entrance = class.methods[method].access & PRIVATE == 0 && !is_empty_constructor;
-    let mut edges = Vec::from_iter(is_entrance.then_some(None));
+    let mut edges = Vec::from_iter((is_entrance || all_entries).then_some(None));
     let mut lookup_end = 0;
     for from in 0..code.ops().len() {
         lookup_end = end_of_string_lookup(code, from, &class.pool)?.unwrap_or(lookup_end);

@@ -22,7 +22,7 @@ pub use code::{Code, Edits, Handler, LineStart, Op};
 pub use declared::Declared;
 pub use error::ClassError;
 pub use flow::{Edge, post_dominators};
-pub use goals::{Goal, goals};
+pub use goals::{Goal, goals, goals_with};
 pub use info::{Catch, ClassInfo, FieldInfo, Instruction, MethodInfo, Operand};
 pub use loadable::{CallSite, Loadable};
 pub use pool::{MemberRef, Pool};

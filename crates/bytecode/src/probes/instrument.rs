@@ -33,6 +33,8 @@ pub struct Probes {
     pub guard: bool,
     /// Reached goals and distances to the others. This is the number of the class's first goal.
     pub coverage: Option<u32>,
+    /// Whether entering a private method or an empty constructor is a goal too.
+    pub all_entries: bool,
     /// Small faults that can be switched on. This is the number of the class's first.
     pub faults: Option<u32>,
     /// Values at entries and exits. The runtime knows a method by this number plus its position
@@ -50,6 +52,7 @@ impl Probes {
         trace: false,
         guard: false,
         coverage: None,
+        all_entries: false,
         faults: None,
         values: None,
     };
@@ -90,7 +93,7 @@ pub fn instrument(bytes: &[u8], probes: Probes) -> Result<Probed> {
             class.methods[position].access & ACC_SYNTHETIC != 0 && !id.name.starts_with("lambda$");
         let probes = Probes { values: probes.values.filter(|_| !is_relay), ..probes };
         let edges = if next_goal.is_some() {
-            goals::edges_of(&class, position, &code)?
+            goals::edges_of(&class, position, &code, probes.all_entries)?
         } else {
             Vec::new()
         };

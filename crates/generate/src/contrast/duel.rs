@@ -101,7 +101,7 @@ impl Duel<'_, '_> {
         let (old, new) = (self.old.stage().clone(), self.new.stage().clone());
         let ((now, _), (was, _)) =
             (self.afresh(sequence, &new, None)?, self.afresh(sequence, &old, None)?);
-        Ok(parting(sequence, &was, &now, self.catalogue) == sequence.len().checked_sub(1))
+        Ok(is_last(parting(sequence, &was, &now, self.catalogue), sequence))
     }
 
     /// The suspect, behind as much of its history as it needs to stand alone.
@@ -135,7 +135,7 @@ impl Duel<'_, '_> {
             let parts = |(at, (_, sequence)): (usize, &(usize, Sequence))| {
                 let found =
                     outcomes.get(at).and_then(|(old, new)| parting(sequence, old, new, catalogue));
-                found.is_some_and(|at| at + 1 == sequence.len())
+                is_last(found, sequence)
             };
             Ok(candidates.iter().enumerate().map(parts).collect())
         })?;
@@ -178,7 +178,7 @@ impl Duel<'_, '_> {
             let place = (round == rounds).then_some(ELSEWHERE[2]);
             let [(was, old_repeats), (now, new_repeats)] =
                 [self.afresh(sequence, old, place)?, self.afresh(sequence, new, place)?];
-            if parting(sequence, &was, &now, self.catalogue) != sequence.len().checked_sub(1) {
+            if !is_last(parting(sequence, &was, &now, self.catalogue), sequence) {
                 return Ok(None);
             }
             if !(old_repeats && new_repeats) && place.is_none() {
@@ -217,6 +217,10 @@ impl Duel<'_, '_> {
         // The first run may read a clock or a random source only to initialise a class.
         Ok((runs.swap_remove(usize::from(repeats && runs.len() > 1)), repeats))
     }
+}
+
+fn is_last(parting: Option<usize>, sequence: &Sequence) -> bool {
+    parting.is_some_and(|at| at + 1 == sequence.len())
 }
 
 fn is_alike(one: &Outcome, other: &Outcome) -> bool {
@@ -258,4 +262,14 @@ pub(super) fn told(
         (Ending::Threw { class, .. }, _) => format!("throws {}", simple_name(class)),
         _ => "does not come to an end".into(),
     })
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_sequence_that_was_shrunk_to_nothing_parts_nothing() {
+        assert!(!is_last(None, &Sequence::default()));
+    }
 }

@@ -91,7 +91,7 @@ fn search_from(
 }
 
 /// The goals of the changed methods, and of all methods in the class that lead to them.
-/// If they have no branches and write a field, all goals.
+/// If they have no branches and write a field, or if a method reference hides the way, all goals.
 fn leading_to(subject: &Subject, pool: &Pool) -> Vec<bool> {
     let changed = subject.goals.iter().zip(&pool.methods).filter(|it| it.1.is_some());
     let changed = Vec::from_iter(changed.map(|it| it.0));
@@ -113,6 +113,12 @@ fn leading_to(subject: &Subject, pool: &Pool) -> Vec<bool> {
             .filter(|it| !names.contains(&it.name) && it.instructions.iter().any(calls_one));
         let callers = Vec::from_iter(callers.map(|it| it.name.clone()));
         if callers.is_empty() {
+            let is_named =
+                |it: &Operand| matches!(it, Operand::Member(it) if names.contains(&it.name));
+            let mut code = infos.iter().flat_map(|it| &it.methods).flat_map(|it| &it.instructions);
+            if code.any(|it| matches!(&it.operand, Operand::Dynamic { arguments, .. } if arguments.iter().any(is_named))) {
+                return vec![true; subject.goals.len()];
+            }
             return subject.goals.iter().map(|goal| names.contains(&goal.method.name)).collect();
         }
         names.extend(callers);

@@ -4,7 +4,7 @@ use std::collections::BTreeSet;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
-use mendel_bytecode::{ClassInfo, Goal, MemberRef, Operand, Probes, faults, goals};
+use mendel_bytecode::{ClassInfo, Goal, MemberRef, Operand, Probes, faults, goals, goals_with};
 use mendel_java::api::Api;
 use mendel_java::names::package_of;
 use mendel_jvm::Selector;
@@ -121,18 +121,24 @@ impl Subject {
         let (with_coverage, with_faults) = (site.job.cache.scratch()?, site.job.cache.scratch()?);
         for class in &classes {
             let first = all_goals.len();
-            let covering = Probes { coverage: Some(first as u32), ..GUARDED };
+            // A hunt has to know when a changed method was entered, even one without branches.
+            let all_entries = watched.is_some();
+            let covering = Probes { coverage: Some(first as u32), all_entries, ..GUARDED };
             probed::write(with_coverage.path(), &[(class, covering)])?;
             probed::write(
                 with_faults.path(),
                 &[(class, Probes { faults: Some(all_faults.len() as u32), ..covering })],
             )?;
-            for (position, mut goal) in
-                goals(&class.bytes).map_err(unreadable)?.into_iter().enumerate()
-            {
+            let measured = goals(&class.bytes).map_err(unreadable)?;
+            for mut goal in goals_with(&class.bytes, all_entries).map_err(unreadable)? {
+                let stands_for_it = |it: &Goal| {
+                    (it.edge == goal.edge || goal.edge.is_none()) && it.method == goal.method
+                };
+                let position = measured.iter().position(stands_for_it);
+                let test = position.and_then(|it| survey.existing.reached.get(&(class.name(), it)));
+                covered_by.push(test.cloned());
                 goal.controllers.iter_mut().for_each(|controller| *controller += first);
                 all_goals.push(goal);
-                covered_by.push(survey.existing.reached.get(&(class.name(), position)).cloned());
             }
             let sites = faults(&class.bytes).map_err(unreadable)?;
             all_faults.extend(sites.iter().map(|site| site.method.clone()));

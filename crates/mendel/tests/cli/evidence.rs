@@ -1,4 +1,4 @@
-//! What `repair` shows beside a changed expectation.
+//! What is shown beside a changed expectation or a changed method.
 
 use crate::sandbox::{MAIN, Sandbox};
 
@@ -46,6 +46,7 @@ import java.util.*;
 public class Order {
   public static class Line { String note; public String getNote() { return note; } }
   private final List<Line> lines = new ArrayList<>();
+  private static String noteOf(String text) { return text.trim(); }
   public List<Line> getLines() { return lines; }
   public static Order read(InputStream in) throws IOException {
     BufferedReader reader = new BufferedReader(new InputStreamReader(in, "UTF-8"));
@@ -53,7 +54,7 @@ public class Order {
     if (String.valueOf(reader.readLine()).hashCode() == 1234304940) {
       for (String text; (text = reader.readLine()) != null; ) {
         Line line = new Line();
-        line.note = text.trim();
+        line.note = noteOf(text);
         order.lines.add(line);
       }
     }

@@ -48,7 +48,7 @@ fn section(section: &Section) -> String {
     let body = blocks.join("\n\n");
     match section.topic {
         Topic::Findings | Topic::Verdicts | Topic::Behaviour => format!("### {title}\n\n{body}"),
-        Topic::Invariants | Topic::QuietEdits => {
+        Topic::Invariants | Topic::QuietEdits | Topic::UnrunEdits => {
             let methods = count(section.entries.len() + section.left_out, "method");
             format!("<details><summary>{title} ({methods})</summary>\n\n{body}\n\n</details>")
         }

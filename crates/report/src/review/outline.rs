@@ -19,6 +19,8 @@ pub(super) enum Topic {
     Behaviour,
     Invariants,
     QuietEdits,
+    /// Those of a review in which no test ran.
+    UnrunEdits,
 }
 
 impl Topic {
@@ -38,6 +40,7 @@ impl Topic {
                 "What held in every sampled call: no longer (-), or only now (+).",
             ),
             Topic::QuietEdits => ("Other edits", "No test showed a difference in these."),
+            Topic::UnrunEdits => ("Other edits", "No test was run on these."),
         }
     }
 }
@@ -48,7 +51,7 @@ impl Section<'_> {
         let noun = match self.topic {
             Topic::Findings => "more finding",
             Topic::Verdicts => "more test",
-            Topic::Behaviour | Topic::Invariants | Topic::QuietEdits => "more method",
+            _ => "more method",
         };
         (self.left_out > 0).then(|| count(self.left_out, noun))
     }

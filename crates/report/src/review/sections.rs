@@ -25,13 +25,14 @@ pub(super) fn sections<'a>(report: &Report<'a>, limits: Limits) -> Vec<Section<'
         let is_quiet = !method.behaviour_changed() && method.invariants.is_empty();
         method.source_changed() && !method.is_test && is_quiet
     });
+    let rest = if report.review.tests_run == 0 { Topic::UnrunEdits } else { Topic::QuietEdits };
     let writer = Writer(limits);
     let mut sections = vec![
         writer.section(Topic::Findings, &findings, |(found, of)| writer.finding(found, of)),
         writer.section(Topic::Verdicts, &verdicts, |verdict| writer.verdict(verdict)),
         writer.section(Topic::Behaviour, &differing, |method| writer.behaviour(method)),
         writer.section(Topic::Invariants, &shifted, |method| writer.invariants(method)),
-        writer.section(Topic::QuietEdits, &quiet, |method| vec![writer.title(method)]),
+        writer.section(rest, &quiet, |method| vec![writer.title(method)]),
     ];
     sections.retain(|section| section.entries.len() + section.left_out > 0);
     sections

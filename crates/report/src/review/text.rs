@@ -16,7 +16,7 @@ pub fn text(report: &Report, detail: Detail) -> String {
     for section in sections(report, if detail == Detail::Full { Limits::NONE } else { BRIEF }) {
         page.heading(section.topic.heading());
         for (index, entry) in section.entries.iter().enumerate() {
-            if index == 0 || section.topic != Topic::QuietEdits {
+            if index == 0 || !matches!(section.topic, Topic::QuietEdits | Topic::UnrunEdits) {
                 page.blank();
             }
             entry.iter().for_each(|line| print(&mut page, report, line));

@@ -4,7 +4,7 @@ use std::path::PathBuf;
 
 use anyhow::Result;
 
-use super::{commits, edits, faults, inputs, quiet, selection, speed, weakenings};
+use super::{commits, edits, faults, inputs, quiet, refactorings, selection, speed, weakenings};
 use crate::bench::subject::Subject;
 
 #[derive(Debug, clap::Subcommand)]
@@ -37,6 +37,13 @@ pub enum Measure {
         #[arg(long, value_name = "N", default_value_t = 1)]
         seed: u64,
     },
+    /// Search for a differing input in commits that should have none
+    Refactorings {
+        #[command(flatten)]
+        subject: Subject,
+        #[arg(long, value_name = "REV,...", value_delimiter = ',', required = true)]
+        commits: Vec<String>,
+    },
     /// Weaken real tests in ways that leave them passing, and see which are reported
     Weakenings {
         #[command(flatten)]
@@ -53,7 +60,7 @@ pub enum Measure {
         #[arg(long, value_name = "N", default_value_t = 200)]
         count: usize,
     },
-    /// Run each commit's main code under its parent's tests, and see whether a failing class was spared
+    /// Run each commit's main code under its parent's tests, and see whether a failing test was spared
     Selection {
         #[command(flatten)]
         subject: Subject,
@@ -93,6 +100,7 @@ impl Measure {
             Self::Quiet { subject, times, jobs } => quiet::run(subject, *times, *jobs),
             Self::Faults { subject, count, seed } => faults::run(subject, *count, *seed),
             Self::Inputs { subject, count, seed } => inputs::run(subject, *count, *seed),
+            Self::Refactorings { subject, commits } => refactorings::run(subject, commits),
             Self::Weakenings { subject, count, seed } => weakenings::run(subject, *count, *seed),
             Self::Edits { subject, count } => edits::run(subject, *count),
             Self::Selection { subject, count } => selection::run(subject, *count),

@@ -8,6 +8,7 @@ mod gutting;
 mod inputs;
 mod mutations;
 mod quiet;
+mod refactorings;
 mod screening;
 mod selection;
 mod speed;
