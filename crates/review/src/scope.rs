@@ -6,6 +6,7 @@ use std::path::{Path, PathBuf};
 
 use mendel_bytecode::opcode::PUTSTATIC;
 use mendel_java::lexer;
+use mendel_java::patch::is_java;
 use walkdir::WalkDir;
 
 use crate::builds::Builds;
@@ -24,6 +25,8 @@ pub struct Scope {
     /// Whether a test that enters no changed method may still feel the change: through static state,
     /// a declaration, a resource or a dependency.
     pub is_pervasive: bool,
+    /// Whether only Java sources changed, so that a shared test finds the same files on either side.
+    pub has_same_files: bool,
 }
 
 /// A module with tests, by its position on each side that has it.
@@ -83,7 +86,9 @@ impl Scope {
         };
         let units = pairs.into_iter().filter_map(unit).collect();
         let has_changed_code = catalog.routines.iter().any(|routine| routine.edit != Edit::None);
-        Ok(Self { units, variants, has_changed_code, is_pervasive })
+        let is_source = |file: &PathBuf| is_java(file) && !file.iter().any(|it| it == "resources");
+        let has_same_files = job.project.changed_files(job.cancel)?.iter().all(is_source);
+        Ok(Self { units, variants, has_changed_code, is_pervasive, has_same_files })
     }
 }
 

@@ -59,7 +59,11 @@ pub(super) fn parting(
             let are_accidents =
                 old.crashed(sequence, catalogue) && new.crashed(sequence, catalogue);
             let says_otherwise = old.message != new.message && old.message != 0 && new.message != 0;
-            (was != now && !are_accidents) || says_otherwise
+            // Two kinds of list refuse the same index in different words.
+            let call = sequence.statements.get(shared).and_then(|it| it.expr.call());
+            let is_of_jdk =
+                call.is_some_and(|it| catalogue[it].is_of_jdk() && !catalogue[it].is_offered);
+            !is_of_jdk && ((was != now && !are_accidents) || says_otherwise)
         }
         _ => ends_early(old, new) || ends_early(new, old),
     };

@@ -89,7 +89,16 @@ fn last_link(code: &Codebase, routes: &Routes, end: DeadEnd) -> Option<Link> {
         DeadEnd::Decision(goal) | DeadEnd::Beyond(goal) => {
             let it = &code.subject.goals[goal];
             let next = it.edge.and_then(|edge| code.line(&it.method, edge.to));
+            let is_other_part = |other: &mendel_bytecode::Goal| {
+                let edges = other.edge.zip(it.edge).filter(|_| other.method == it.method);
+                edges.is_some_and(|(other, own)| other.from != own.from)
+                    && other.line == it.line
+                    && other.edge.and_then(|edge| code.line(&it.method, edge.to)) == next
+            };
             match next.filter(|&next| Some(next) != it.line) {
+                Some(next) if code.subject.goals.iter().any(is_other_part) => {
+                    (goal, format!("this part of the condition sends no test to line {next}"))
+                }
                 Some(next) => (goal, format!("no test goes from here to line {next}")),
                 None => (goal, "no test takes one of the ways through this line".into()),
             }

@@ -1,6 +1,6 @@
 //! What is shown beside a changed expectation or a changed method.
 
-use crate::sandbox::{MAIN, Sandbox};
+use crate::sandbox::{MAIN, Sandbox, TEST};
 
 #[test]
 fn a_broken_contract_is_warned_of_until_the_documentation_speaks_of_it() {
@@ -84,4 +84,19 @@ public class OrderTest {
         code.contains("order_id") && code.contains(".getBytes(") && code.contains(".getNote()"),
         "{code}"
     );
+}
+
+#[test]
+fn a_reversed_order_stays_strict() {
+    let sandbox = Sandbox::shop();
+    sandbox.edit(MAIN, "  public int total", "  public int compareTo(String other) { return \"b\".compareTo(other); }\n  public int total");
+    sandbox.edit(
+        TEST,
+        "assertEquals(21, new Cart().total())",
+        "org.junit.Assert.assertTrue(new Cart().compareTo(\"a\") > 0)",
+    );
+    let sandbox = sandbox.committed();
+    sandbox.edit(MAIN, "\"b\".compareTo(other)", "other.compareTo(\"b\")");
+    sandbox.run("repair --apply --no-behaviour").exits(0);
+    assert!(sandbox.read(TEST).contains("compareTo(\"a\") < 0)"), "{}", sandbox.read(TEST));
 }

@@ -139,3 +139,31 @@ fn the_first_class_on_the_platform_is_not_credited_with_the_others() {
     sandbox.edit(MAIN, "21", "22");
     assert_eq!(classes_spared(), 1);
 }
+
+#[test]
+fn an_inherited_order_counts_too() {
+    let sandbox = shop_with_rates("");
+    let base = "package shop;\n@org.junit.FixMethodOrder public abstract class Steps {}\n";
+    sandbox.write("src/test/java/shop/Steps.java", base);
+    sandbox.edit("src/test/java/shop/RatesTest.java", "RatesTest {", "RatesTest extends Steps {");
+    assert_eq!(tests_run(&sandbox), 7);
+    sandbox.edit(RATES, "return 0", "return Math.abs(0)");
+    assert!(tests_run(&sandbox).as_u64() >= Some(5));
+}
+
+#[test]
+fn a_cache_behind_accessors_ties_its_readers_to_what_would_fill_it() {
+    let sandbox = shop_with_rates("");
+    sandbox.edit(
+        RATES,
+        "{ return KNOWN.computeIfAbsent(code, Rates::lookUp); }",
+        "{ if (!known().containsKey(code)) known().put(code, lookUp(code)); return known().get(code); }
+  static java.util.Map<String, Integer> known() { return KNOWN; }",
+    );
+    sandbox.edit(RATES, "return 3", "return Steep.RATE[0]");
+    let steep = "src/main/java/shop/Steep.java";
+    sandbox.write(steep, "package shop;\nclass Steep { static final int[] RATE = {3}; }\n");
+    assert_eq!(tests_run(&sandbox), 7);
+    sandbox.edit(steep, "{3}", "{3, 4}");
+    assert_eq!(tests_run(&sandbox), 2);
+}

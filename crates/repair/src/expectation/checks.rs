@@ -46,7 +46,10 @@ impl<'a> Failed<'a> {
             Check::Not => self.without_not().into_iter().collect(),
             Check::Condition | Check::Throws | Check::WillThrow => Vec::new(),
         };
-        found.extend(self.flipped());
+        let reversed = self.reversed_order();
+        let flipped =
+            self.flipped().map(|it| if reversed.is_some() { it.as_fallback() } else { it });
+        found.extend(reversed.into_iter().chain(flipped));
         Ok(found)
     }
 

@@ -22,6 +22,20 @@ const COMPARISONS: [(&str, &str, &str); 6] = [
 ];
 
 impl<'a> Failed<'a> {
+    /// `a.compareTo(b) > 0` as `< 0`, which unlike `<= 0` still tells the two apart.
+    pub fn reversed_order(self) -> Option<Proposal> {
+        let (condition, wanted) = self.checked_condition()?;
+        let is_strict = condition.is("LESS_THAN") || condition.is("GREATER_THAN");
+        let left = condition.child("leftOperand").map(Node::bare);
+        if !(wanted && is_strict && left.is_some_and(is_comparison)) {
+            return None;
+        }
+        let loose = flipped_operator(condition)?;
+        let edit = Edit::replace(loose.span, loose.text.trim_end_matches('='));
+        let patch = self.scene().writer(self.assertion.call).patch([edit])?;
+        Some(Proposal::new(patch, intent::LOOSENED).described("expects the opposite order"))
+    }
+
     /// Another operator if the assertion holds a comparison, and else another method.
     pub fn flipped(self) -> Option<Proposal> {
         let opposite = self.assertion.rule.opposite.as_ref()?;

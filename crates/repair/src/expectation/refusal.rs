@@ -48,6 +48,7 @@ pub fn why_none<'a>(scene: &'a Scene<'a>, raised: Option<&Thrown>) -> String {
     }
     let rewriter = Rewriter::new(scene, depth);
     match assertion.expected().map(|expected| rewriter.nature(expected)) {
+        _ if assertion.check() == Check::Fail && depth + 1 < scene.frames.len() => "it reaches a call of `fail` in a helper; an [[assertion]] in mendel.toml can say what that helper checks",
         _ if assertion.check() == Check::Fail => "it reaches a call of `fail`, which holds no value to change",
         _ if !scene.has_fuel() => "its expectation is computed in too many steps to follow",
 Some(Nature::FromCode) => "it compares two results of the code under test, so there is no written expectation to change",

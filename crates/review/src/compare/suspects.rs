@@ -119,6 +119,7 @@ pub fn lanes(lab: &Lab, batch: &[Suspect]) -> Vec<Rev> {
     let (mut loads, mut taken) = (Both::<Duration>::default(), HashMap::new());
     let lane = |it: &Suspect| {
         let is_free = it.suite == Suite::Shared
+            && lab.scope.has_same_files
             && lab.job.options.jobs > 1
             && lab.module(it.test.unit, Rev::Old).is_some();
         let key = (it.test.unit, it.test.id.clone(), it.suite.side());

@@ -159,6 +159,14 @@ impl<'a> Reader<'a, '_> {
             else {
                 return;
             };
+            // Such a helper returns early if all is well.
+            let is_silent_return = |it: Node| it.is("RETURN") && it.child("expression").is_none();
+            if body.list("statements").last().is_some_and(|it| self.fails(*it))
+                && body.descendants().any(is_silent_return)
+            {
+                let claim = Claim::new(Strength::Unknown, "fail");
+                self.add(vec![(claims.arguments(call), claim)], call, context);
+            }
             self.walk(body, &Context { scope, via: context.via.or(Some(call)), ..*context });
         } else if let Some(rule) = rule.filter(|it| it.check() == Rule::WillThrow) {
             let body = call.member().and_then(|it| it.child("body")).unwrap_or(call);

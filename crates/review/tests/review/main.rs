@@ -81,3 +81,11 @@ fn a_change_that_an_initializer_runs_shows_in_the_classes_that_come_later() {
     let tax = found.methods.iter().find(|it| it.label == "Quote.tax(int)").unwrap();
     assert_eq!(tax.differences[0].outcomes[0].now, "21");
 }
+
+#[test]
+fn a_helper_that_returns_early_or_fails_is_an_assertion() {
+    let (fixture, jdk) = (include_str!("fixtures/early_return.txt"), mendel_testkit::default_jdk());
+    let options = Options { only_test_edits: true, ..Options::default() };
+    let found = check_with(fixture, JUNIT_4, &jdk, options).findings;
+    assert_eq!(found[0].message, "`mentions(e, \"wrong code\")` is gone.");
+}

@@ -18,10 +18,14 @@ use crate::side::Side;
 /// seen to start it.
 const CONTAINERS: [&str; 4] = ["spring-test", "quarkus-junit", "micronaut-test", "arquillian"];
 
-/// Words in a test class whose tests run in a set order or on one instance.
-const TIES_IN_CLASSES: [&str; 4] = ["TestMethodOrder", "FixMethodOrder", "TestInstance", "testng"];
-/// The same for all classes, in the JUnit Platform's settings.
-const TIES_IN_SETTINGS: [&str; 2] = ["testmethod.order", "testinstance.lifecycle"];
+/// Words in a test class whose tests run in a set order or on one instance. Mockito's runner looks
+/// for unused stubs only when no test is left out.
+const TIES_IN_CLASSES: [&str; 5] =
+    ["TestMethodOrder", "FixMethodOrder", "TestInstance", "testng", "MockitoJUnitRunner"];
+/// The same for all classes, in the JUnit Platform's settings. Among parallel tests, a class's set-up
+/// cannot be told from a test.
+const TIES_IN_SETTINGS: [&str; 3] =
+    ["testmethod.order", "testinstance.lifecycle", "execution.parallel.enabled"];
 
 /// Entry numbers.
 pub(super) type Methods = BTreeSet<i32>;
@@ -84,7 +88,7 @@ impl State {
             by_name: names.into_iter().map(String::from).zip(0..).collect(),
             methods: HashMap::new(),
         };
-        let fillers = fillers(&Vec::from_iter(classes.iter().filter(|it| !it.2).map(|it| &it.0)));
+        let fillers = fillers(&Vec::from_iter(classes.iter().map(|it| &it.0)));
         let added = classes
             .iter()
             .try_for_each(|(info, bytes, is_test)| state.add(info, bytes, *is_test, &fillers));
@@ -162,13 +166,20 @@ impl State {
         self.known(entered).any(|method| !self.files[method.file].is_test)
     }
 
-    /// Whether tests that enter these methods may rely on each other.
-    pub(super) fn ties_tests(&self, entered: &Methods) -> bool {
-        let ties = |method: &Method| {
-            let file = &self.files[method.file];
-            file.ties_tests || (file.is_test && method.sets_static)
-        };
-        self.ties_all_tests || self.known(entered).any(ties)
+    /// Whether the tests under `root`, which enter these methods, may rely on each other.
+    pub(super) fn ties_tests(&self, root: &str, entered: &Methods) -> bool {
+        let of_tests = || self.known(entered).filter(|method| self.files[method.file].is_test);
+        let mut pending = Vec::from_iter(of_tests().map(|it| it.file).chain(self.file_of(root)));
+        let mut lineage = BTreeSet::new();
+        while let Some(file) = pending.pop() {
+            pending.extend(self.files[file].supertypes.iter().filter(|_| !lineage.contains(&file)));
+            lineage.insert(file);
+        }
+        // An annotation of the project's own may stand for one of the framework's.
+        let mut files = lineage.iter().flat_map(|&it| &self.files[it].named).chain(&lineage);
+        self.ties_all_tests
+            || of_tests().any(|method| method.sets_static)
+            || files.any(|&file| self.files[file].ties_tests)
     }
 
     /// Adds what ran in the static initializers of the classes that these methods may use. An earlier

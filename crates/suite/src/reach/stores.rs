@@ -4,13 +4,18 @@
 use std::collections::{BTreeMap, BTreeSet, HashMap};
 
 use mendel_bytecode::opcode::{GETSTATIC, NEW, PUTSTATIC};
-use mendel_bytecode::{ClassInfo, FieldInfo, MemberRef, MethodInfo, Operand, digest, entry_number};
+use mendel_bytecode::{
+    ClassInfo, FieldInfo, Instruction, MemberRef, MethodInfo, Operand, digest, entry_number,
+};
 use mendel_java::api::access::{FINAL, STATIC, SYNTHETIC};
 
 const HOLDERS: [&str; 4] = ["Map;", "Cache;", "ThreadLocal;", "Reference;"];
 
 /// A method, by the positions of its class and of itself.
 type At = (usize, usize);
+
+/// A static field, by the position of its class and its name.
+type Field<'a> = (usize, &'a str);
 
 struct Code<'a> {
     classes: &'a [&'a ClassInfo],
@@ -22,28 +27,31 @@ pub(super) fn fillers(classes: &[&ClassInfo]) -> HashMap<i32, u64> {
     let by_name = classes.iter().map(|class| class.name.as_str()).zip(0..).collect();
     let code = Code { classes, by_name };
     let mut hashes = HashMap::new();
-    for users in code.users().values() {
+    let mut add = |at: At, hash: u64| {
+        let known = hashes.entry(code.number(at)).or_default();
+        *known = digest::of((*known, hash));
+    };
+    for (store, users) in code.users() {
         let (initializers, users): (Vec<At>, Vec<At>) =
             users.iter().partition(|&&at| code.method(at).name == "<clinit>");
         // What an initializer calls is seen when it runs. What it hands to the store runs later.
-        let deferred = initializers.into_iter().flat_map(|at| code.deferred_by(at));
-        let deferred = deferred.filter(|&(class, _)| !is_named_nested(&classes[class].name));
-        let hash = code.hash_from(users.iter().copied().chain(deferred).collect());
-        for at in users {
-            let known = hashes.entry(code.number(at)).or_default();
-            *known = digest::of((*known, hash));
+        let deferred =
+            initializers.into_iter().flat_map(|at| code.made_in(code.value_of(store, at)));
+        let hash = code.hash_from(users.iter().copied().chain(deferred).collect(), store);
+        users.iter().for_each(|&at| add(at, hash));
+        // One that only asks an accessor would have gone on to compute what it did not find.
+        let is_user =
+            |it: &Instruction| code.called(&it.operand).is_some_and(|it| users.contains(&it));
+        let classes = BTreeSet::from_iter(users.iter().map(|at| at.0));
+        for at in classes.into_iter().flat_map(|class| code.methods_of(class)) {
+            if code.method(at).name != "<clinit>"
+                && code.method(at).instructions.iter().any(is_user)
+            {
+                add(at, code.hash_from(vec![at], store));
+            }
         }
     }
     hashes
-}
-
-/// An initializer makes many of these for other fields, and few for a store.
-fn is_named_nested(class: &str) -> bool {
-    let own = class.rsplit_once('$').map(|(_, own)| own);
-    own.is_some_and(|it| {
-        it.parse::<u32>().is_err()
-            && !HOLDERS.iter().any(|holder| it.ends_with(holder.trim_end_matches(';')))
-    })
 }
 
 fn is_store(field: &FieldInfo) -> bool {
@@ -78,19 +86,34 @@ impl<'a> Code<'a> {
             .find_map(|class| Some((class, self.classes[class].methods.iter().position(is_it)?)))
     }
 
-    /// The methods that use each store, which is a class and a field's name.
-    fn users(&self) -> BTreeMap<(usize, &'a str), Vec<At>> {
+    fn field(&self, access: &MemberRef) -> Option<(Field<'a>, &'a FieldInfo)> {
+        self.lineage(&access.owner).find_map(|class| {
+            let field = self.classes[class].fields.iter().find(|it| it.name == access.name)?;
+            Some(((class, field.name.as_str()), field))
+        })
+    }
+
+    /// The methods that use each store.
+    fn users(&self) -> BTreeMap<Field<'a>, Vec<At>> {
         let mut users: BTreeMap<_, Vec<At>> = BTreeMap::new();
         for at in (0..self.classes.len()).flat_map(|class| self.methods_of(class)) {
-            for field in self.static_fields_in(at) {
-                let is_it = |it: &FieldInfo| it.name == field.name && is_store(it);
-                let mut owners = self.lineage(&field.owner);
-                if let Some(owner) = owners.find(|&it| self.classes[it].fields.iter().any(is_it)) {
-                    users.entry((owner, field.name.as_str())).or_default().push(at);
-                }
+            let fields = self.static_fields_in(at).into_iter().filter_map(|it| self.field(it));
+            for (store, _) in fields.filter(|(_, info)| is_store(info)) {
+                users.entry(store).or_default().push(at);
             }
         }
         users
+    }
+
+    /// The instructions of an initializer that lead up to setting this field.
+    fn value_of(&self, (_, name): Field, initializer: At) -> &'a [Instruction] {
+        let sets_it = |part: &&[Instruction]| {
+            part.last()
+                .is_some_and(|it| matches!(&it.operand, Operand::Member(it) if it.name == name))
+        };
+        let mut parts =
+            self.method(initializer).instructions.split_inclusive(|it| it.opcode == PUTSTATIC);
+        parts.find(sets_it).unwrap_or_default()
     }
 
     /// Before Java 11, a nested class reaches a private field through a synthetic accessor.
@@ -107,10 +130,10 @@ impl<'a> Code<'a> {
         }))
     }
 
-    /// The lambdas, method references and methods of nested classes that a method makes.
-    fn deferred_by(&self, at: At) -> Vec<At> {
+    /// The lambdas, method references and methods of nested classes that this code makes.
+    fn made_in(&self, code: &[Instruction]) -> Vec<At> {
         let mut made = Vec::new();
-        for instruction in &self.method(at).instructions {
+        for instruction in code {
             match &instruction.operand {
                 Operand::Dynamic { arguments, .. } => {
                     made.extend(arguments.iter().filter_map(|it| self.called(it)));
@@ -129,14 +152,21 @@ impl<'a> Code<'a> {
         if let Operand::Member(call) = operand { self.target(call) } else { None }
     }
 
-    /// Of these methods and all that they call by name. Overriding methods are not followed.
-    fn hash_from(&self, mut pending: Vec<At>) -> u64 {
+    /// Of these methods, all that they call by name, and the initializers of the other static fields
+    /// that they read. Overriding methods are not followed.
+    fn hash_from(&self, mut pending: Vec<At>, store: Field) -> u64 {
         let mut seen = BTreeSet::new();
         while let Some(at) = pending.pop() {
             if seen.insert(at) {
                 let calls = self.method(at).instructions.iter();
                 pending.extend(calls.filter_map(|it| self.called(&it.operand)));
-                pending.extend(self.deferred_by(at));
+                pending.extend(self.made_in(&self.method(at).instructions));
+                let fields = self.static_fields_in(at).into_iter().filter_map(|it| self.field(it));
+                for ((class, _), _) in fields.filter(|(field, _)| *field != store) {
+                    pending.extend(
+                        self.methods_of(class).find(|&it| self.method(it).name == "<clinit>"),
+                    );
+                }
             }
         }
         digest::of(Vec::from_iter(seen.into_iter().map(|at| digest::code(self.method(at)))))

@@ -82,7 +82,7 @@ impl Tracker {
         for (name, root) in self.roots.into_iter().filter(|(_, root)| !root.tests.is_empty()) {
             let mut whole = Outcome::default();
             root.tests.values().for_each(|test| whole.join(test));
-            let is_divisible = !state.ties_tests(&whole.entered)
+            let is_divisible = !state.ties_tests(&name, &whole.entered)
                 && root.tests.keys().all(|test| !test.method.is_empty());
             let tests = root.tests.into_iter().filter_map(|(id, test)| {
                 let is_slow = is_divisible && test.time >= SLOW && !test.entered.is_empty();
