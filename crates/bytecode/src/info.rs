@@ -6,7 +6,7 @@ use crate::class_file::{Bootstrap, ClassFile, Member};
 use crate::code::{Code, Op};
 use crate::declared::Declared;
 use crate::error::{ClassError, Result};
-use crate::opcode::{GOTO, GOTO_W, JSR, JSR_W, LDC, LDC_W};
+use crate::opcode::*;
 use crate::pool::{Constant, MemberRef, Pool, tag};
 
 /// Dynamic constants can name each other, in a damaged file without end.
@@ -80,6 +80,19 @@ pub enum Operand {
         descriptor: String,
         arguments: Vec<Operand>,
     },
+}
+
+impl Instruction {
+    /// For a load or a store of a local, the opcode of its long form and the slot.
+    pub fn local(&self) -> Option<(u8, i64)> {
+        let short = |long: u8, offset: u8| Some((long + offset / 4, i64::from(offset % 4)));
+        match (self.opcode, &self.operand) {
+            (ILOAD..=ALOAD | ISTORE..=ASTORE, &Operand::Number(slot)) => Some((self.opcode, slot)),
+            (ILOAD_0..=ALOAD_3, _) => short(ILOAD, self.opcode - ILOAD_0),
+            (ISTORE_0..=ASTORE_3, _) => short(ISTORE, self.opcode - ISTORE_0),
+            _ => None,
+        }
+    }
 }
 
 impl ClassInfo {

@@ -127,10 +127,7 @@ fn ends_statement(instruction: &Instruction) -> bool {
 
 fn local(instruction: &Instruction) -> Option<i64> {
     match (instruction.opcode, &instruction.operand) {
-        (ILOAD..=ALOAD | ISTORE..=ASTORE, Operand::Number(slot)) => Some(*slot),
-        (opcode @ ILOAD_0..=ALOAD_3, _) => Some(i64::from(opcode - ILOAD_0) % 4),
-        (opcode @ ISTORE_0..=ASTORE_3, _) => Some(i64::from(opcode - ISTORE_0) % 4),
         (IINC, Operand::Constant(text)) => text.split(' ').next()?.parse().ok(),
-        _ => None,
+        _ => Some(instruction.local()?.1),
     }
 }

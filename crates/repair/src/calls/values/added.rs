@@ -36,6 +36,7 @@ impl Problem<'_> {
             (self.declared_defaults(wanted, user, index), "which is its class's default"),
             (self.whole_extents(wanted, name), "to take in the whole argument"),
             (self.passed_by_callers(wanted, user, index), "as main code's callers do"),
+            (Vec::from_iter(self.flag_for_old_code(user, index)), "under which the old code runs"),
             (self.neutral_values(wanted, name), "which is a guess"),
         ];
         let noted = sources.into_iter().flat_map(|(offers, source)| {

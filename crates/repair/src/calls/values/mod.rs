@@ -10,6 +10,7 @@ mod inside;
 mod named;
 mod neutral;
 mod scope;
+mod switched;
 
 pub use accessors::is_neutral;
 pub use converted::{LIBRARY_CLASSES, conversions};
