@@ -8,6 +8,7 @@ use mendel_java::value::Value;
 use super::flow::Nature;
 use super::operands::Failed;
 use super::rewrite::Rewriter;
+use super::searches::for_searching_helper;
 use super::substring::Anchor;
 use crate::proposal::{Proposal, intent};
 use crate::scene::{Halt, Scene};
@@ -26,7 +27,7 @@ pub fn proposals<'a>(scene: &'a Scene<'a>) -> Result<Vec<Proposal>, Halt> {
             return Ok(found);
         }
     }
-    Ok(Vec::new())
+    for_searching_helper(scene)
 }
 
 impl<'a> Failed<'a> {

@@ -18,6 +18,7 @@ mod operands;
 mod refusal;
 mod rewrite;
 mod rows;
+mod searches;
 mod slice;
 mod slots;
 mod strings;
