@@ -20,7 +20,9 @@ const MOST_CONSTRUCTORS: usize = 3;
 const SERIALISATION_HOOKS: [&str; 4] = ["readObject", "writeObject", "readResolve", "writeReplace"];
 
 /// Ends the name of a field that counts the calls of a method without a result.
-pub(super) const COUNTER: &str = "Calls";
+const COUNTER: &str = "Calls";
+/// Ends the name of a field that lists the arguments of a method's calls.
+const LOG: &str = "Arguments";
 
 #[derive(Clone, Debug)]
 pub struct Helper {
@@ -53,9 +55,16 @@ pub struct Member {
     pub name: String,
     /// The field that holds its result, or counts its calls.
     pub field: String,
+    /// The field that lists its plain arguments, if they are of interest.
+    pub log: Option<String>,
     pub parameters: Vec<(String, Type)>,
     pub result: Type,
     pub throws: bool,
+}
+
+/// Whether a stub's field of this name tells of the calls that it got, rather than holding a result.
+pub(super) fn is_record_of_calls(field: &str) -> bool {
+    field.ends_with(COUNTER) || field.ends_with(LOG)
 }
 
 /// The helpers that could widen a catalogue that has none.
@@ -78,8 +87,9 @@ pub(crate) fn plan(
     let mut seen = HashSet::new();
     let parents = wanted.iter().filter(|id| is_object(id));
     let parents = parents.map(|&id| without_wildcards(api, &catalogue[id].of));
-    let stubs =
-        parents.filter(|it| seen.insert(it.clone())).filter_map(|it| stub(api, it, package));
+    let stubs = parents
+        .filter(|it| seen.insert(it.clone()))
+        .filter_map(|it| stub(api, it, package, wishes.takes_apart));
     let named = |stub: Stub| (format!("Stub{}", simple_name(stub.parent.name())), Some(stub));
 
     let mut methods = subject.iter().filter_map(|it| api.any_class(it)).flat_map(|it| &it.methods);
@@ -103,7 +113,7 @@ fn numbered(stem: String, is_free: impl FnMut(&String) -> bool) -> String {
 }
 
 /// javac has the last word: it refuses the stub of a sealed class, say.
-fn stub(api: &Api, parent: Type, package: &str) -> Option<Stub> {
+fn stub(api: &Api, parent: Type, package: &str, logs: bool) -> Option<Stub> {
     let flags = api.any_class(parent.name())?.access;
     let is_of_interface = flags & access::INTERFACE != 0;
     // What a stub would inherit from a class of the JDK has no guard.
@@ -131,6 +141,8 @@ fn stub(api: &Api, parent: Type, package: &str) -> Option<Stub> {
             && !is_objects
         {
             let stem = numbered(member.name.clone(), |it| fields.insert(it.clone()));
+            let has_plain = member.parameters.iter().any(|it| it.1.is_plain());
+            member.log = (logs && has_plain).then(|| format!("{stem}{LOG}"));
             member.field = stem + if member.result.is_void() { COUNTER } else { "Result" };
             methods.push((can_write && is_visible).then_some(member)?);
         }
@@ -153,6 +165,7 @@ fn member(api: &Api, parent: &Type, operation: &Operation) -> Member {
     Member {
         name: operation.name.clone(),
         field: String::new(),
+        log: None,
         parameters: parameters
             .map(|it| (it.name.clone(), resolved(&it.declared, &it.erased)))
             .collect(),

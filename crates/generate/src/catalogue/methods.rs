@@ -8,7 +8,7 @@ use mendel_java::sequence::{Kind, Operation};
 use mendel_java::types::{Bindings, OBJECT, Type};
 
 use super::builder::Builder;
-use super::helpers::COUNTER;
+use super::helpers::is_record_of_calls;
 use super::jdk::{self, is_of_jdk};
 use super::model::{Call, CallId, Shape, TypeId};
 
@@ -39,14 +39,14 @@ impl Builder<'_> {
         let mut members = self.api.members(of.name());
         members.retain(|it| it.has_receiver() && self.is_callable_on(it, of.name()));
         let is_stub = self.catalogue.is_helper(of.name());
-        // A test sets a stub's results and reads its counters. It inherits little that matters.
+        // A test sets a stub's results and reads what it was called with. It inherits little that matters.
         members.retain(|it| match it.kind {
             _ if !is_stub => true,
             _ if it.owner != of.name() => {
                 self.subject.contains(&it.owner) || !is_of_jdk(&it.owner) && it.result.is_void()
             }
-            Kind::Read => it.name.ends_with(COUNTER),
-            Kind::Write => !it.name.ends_with(COUNTER),
+            Kind::Read => is_record_of_calls(&it.name),
+            Kind::Write => !is_record_of_calls(&it.name),
             _ => false,
         });
         // What may change the object comes first, since only so many are taken.

@@ -42,7 +42,7 @@ pub(crate) struct Wishes {
     pub forbidden: Vec<Pattern>,
     pub favoured: Vec<Pattern>,
     pub files: Option<Files>,
-    /// Whether to list the parts of each type.
+    /// Whether to list the parts of each type, and to let stubs note their arguments.
     pub takes_apart: bool,
 }
 

@@ -43,7 +43,7 @@ pub(super) fn parting(
     catalogue: &Catalogue,
 ) -> Option<usize> {
     let shared = old.completed.min(new.completed);
-    if old.completed.max(new.completed) == usize::MAX || old.reads_clock || new.reads_clock {
+    if old.completed.max(new.completed) == usize::MAX {
         return None;
     }
     let differs = (0..shared).find(|&at| old.digests.get(at) != new.digests.get(at));
@@ -51,6 +51,7 @@ pub(super) fn parting(
         let is_endless = it.ending == Ending::Exhausted && other.fuel < FUEL / 4;
         it.completed < other.completed && (is_endless || matches!(it.ending, Ending::Threw { .. }))
     };
+    let is_timeless = !old.reads_clock && !new.reads_clock;
     let ends_otherwise = match (&old.ending, &new.ending) {
         (Ending::Threw { class: was, .. }, Ending::Threw { class: now, .. })
             if old.completed == new.completed =>
@@ -65,11 +66,16 @@ pub(super) fn parting(
                 call.is_some_and(|it| catalogue[it].is_of_jdk() && !catalogue[it].is_offered);
             !is_of_jdk && ((was != now && !are_accidents) || says_otherwise)
         }
-        _ => ends_early(old, new) || ends_early(new, old),
+        // Time may decide a value, or whether a call gets to its end.
+        _ => is_timeless && (ends_early(old, new) || ends_early(new, old)),
     };
     let is_sure =
         |at: &usize| [old, new].iter().all(|it| it.first_random.is_none_or(|first| first > *at));
-    differs.or(ends_otherwise.then_some(shared)).filter(is_sure).filter(|at| *at < sequence.len())
+    let at = match differs {
+        Some(at) => is_timeless.then_some(at),
+        None => ends_otherwise.then_some(shared),
+    };
+    at.filter(is_sure).filter(|at| *at < sequence.len())
 }
 
 impl Duel<'_, '_> {

@@ -6,6 +6,7 @@ mod looks;
 mod model;
 mod pool;
 mod steps;
+mod ways;
 
 pub use model::{Change, ChangedMethod, Contrasted, Disagreement, OfferedTest};
 pub use steps::contrast;

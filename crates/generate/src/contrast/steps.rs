@@ -3,8 +3,6 @@
 use std::collections::BTreeSet;
 use std::time::Instant;
 
-use mendel_bytecode::opcode::{PUTFIELD, PUTSTATIC};
-use mendel_bytecode::{ClassInfo, Instruction, Operand};
 use mendel_java::names::simple_name;
 use mendel_jvm::guarded;
 use mendel_jvm::invoke::Stage;
@@ -13,6 +11,7 @@ use mendel_suite::Side;
 use super::hunt::Hunt;
 use super::model::{Change, Contrasted, OfferedTest};
 use super::pool::Pool;
+use super::ways::leading_to;
 use crate::error::Result;
 use crate::finish::finish;
 use crate::job::Job;
@@ -51,9 +50,8 @@ fn search_from(
     let offers = class == change.class && change.methods.iter().any(|it| it.lacks_tests);
     group.tests = Some(if offers { change.tests.clone() } else { BTreeSet::new() });
     let measuring = Instant::now();
-    let mut survey = site.survey(&group)?;
+    let mut survey = site.survey_watching(&group, &change.class)?;
     let deadline = deadline + measuring.elapsed();
-    survey.watched = Some(change.class.clone());
     let mut subject = Subject::prepare(&site, &mut survey, class)?;
     if !subject.catalogue.has_entrances() {
         return Ok(());
@@ -88,41 +86,6 @@ fn search_from(
         offer(&site, &subject, &mut on_new, &archive, &pool, found)?;
     }
     Ok(())
-}
-
-/// The goals of the changed methods, and of all methods in the class that lead to them.
-/// If they have no branches and write a field, or if a method reference hides the way, all goals.
-fn leading_to(subject: &Subject, pool: &Pool) -> Vec<bool> {
-    let changed = subject.goals.iter().zip(&pool.methods).filter(|it| it.1.is_some());
-    let changed = Vec::from_iter(changed.map(|it| it.0));
-    let infos =
-        Vec::from_iter(subject.classes.iter().filter_map(|it| ClassInfo::read(&it.bytes).ok()));
-    let mut names = BTreeSet::from_iter(changed.iter().map(|it| it.method.name.clone()));
-    let mut code = infos.iter().flat_map(|it| &it.methods).filter(|it| names.contains(&it.name));
-    // What a setter does shows only in the methods that run after it.
-    if changed.iter().all(|goal| goal.edge.is_none())
-        && code.any(|it| it.instructions.iter().any(|it| matches!(it.opcode, PUTFIELD | PUTSTATIC)))
-    {
-        return vec![true; subject.goals.len()];
-    }
-    loop {
-        let calls_one = |it: &Instruction| matches!(&it.operand, Operand::Member(callee) if names.contains(&callee.name) && !callee.owner.starts_with("java."));
-        let callers = infos
-            .iter()
-            .flat_map(|it| &it.methods)
-            .filter(|it| !names.contains(&it.name) && it.instructions.iter().any(calls_one));
-        let callers = Vec::from_iter(callers.map(|it| it.name.clone()));
-        if callers.is_empty() {
-            let is_named =
-                |it: &Operand| matches!(it, Operand::Member(it) if names.contains(&it.name));
-            let mut code = infos.iter().flat_map(|it| &it.methods).flat_map(|it| &it.instructions);
-            if code.any(|it| matches!(&it.operand, Operand::Dynamic { arguments, .. } if arguments.iter().any(is_named))) {
-                return vec![true; subject.goals.len()];
-            }
-            return subject.goals.iter().map(|goal| names.contains(&goal.method.name)).collect();
-        }
-        names.extend(callers);
-    }
 }
 
 fn offer(

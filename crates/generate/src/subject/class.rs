@@ -4,7 +4,7 @@ use std::collections::BTreeSet;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
-use mendel_bytecode::{ClassInfo, Goal, MemberRef, Operand, Probes, faults, goals, goals_with};
+use mendel_bytecode::{ClassInfo, Goal, MemberRef, Operand, Probes, faults, goals_with};
 use mendel_java::api::Api;
 use mendel_java::names::package_of;
 use mendel_jvm::Selector;
@@ -121,7 +121,6 @@ impl Subject {
         let (with_coverage, with_faults) = (site.job.cache.scratch()?, site.job.cache.scratch()?);
         for class in &classes {
             let first = all_goals.len();
-            // A hunt has to know when a changed method was entered, even one without branches.
             let all_entries = watched.is_some();
             let covering = Probes { coverage: Some(first as u32), all_entries, ..GUARDED };
             probed::write(with_coverage.path(), &[(class, covering)])?;
@@ -129,14 +128,9 @@ impl Subject {
                 with_faults.path(),
                 &[(class, Probes { faults: Some(all_faults.len() as u32), ..covering })],
             )?;
-            let measured = goals(&class.bytes).map_err(unreadable)?;
-            for mut goal in goals_with(&class.bytes, all_entries).map_err(unreadable)? {
-                let stands_for_it = |it: &Goal| {
-                    (it.edge == goal.edge || goal.edge.is_none()) && it.method == goal.method
-                };
-                let position = measured.iter().position(stands_for_it);
-                let test = position.and_then(|it| survey.existing.reached.get(&(class.name(), it)));
-                covered_by.push(test.cloned());
+            let goals = goals_with(&class.bytes, all_entries).map_err(unreadable)?;
+            for (position, mut goal) in goals.into_iter().enumerate() {
+                covered_by.push(survey.existing.reached.get(&(class.name(), position)).cloned());
                 goal.controllers.iter_mut().for_each(|controller| *controller += first);
                 all_goals.push(goal);
             }

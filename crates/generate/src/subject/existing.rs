@@ -4,7 +4,7 @@ use std::collections::{HashMap, HashSet};
 use std::path::PathBuf;
 use std::time::Duration;
 
-use mendel_bytecode::{ClassInfo, Probes, goals};
+use mendel_bytecode::{ClassInfo, Probes, goals_with};
 use mendel_java::patch::Patch;
 use mendel_java::recording::{Trace, Watch};
 use mendel_jvm::probed::{self, ClassBytes};
@@ -62,7 +62,7 @@ pub(super) fn measure(
     for class in main.iter().filter(|class| targets.iter().any(|it| is_part_of(&class.name(), it)))
     {
         probed.push((class, Probes { coverage: Some(numbered.len() as u32), ..probes }));
-        let count = goals(&class.bytes).map_or(0, |goals| goals.len());
+        let count = goals_with(&class.bytes, probes.all_entries).map_or(0, |goals| goals.len());
         numbered.extend((0..count).map(|position| (class.name(), position)));
     }
     let mut run = module.test_run.clone();

@@ -101,6 +101,12 @@ impl<'a> Site<'a> {
         self.survey_with(group, Probes { lines: true, ..Probes::NONE })
     }
 
+    /// For a hunt, which has to know when a method of `watched` was entered, even one without branches.
+    pub fn survey_watching(&self, group: &Group, watched: &str) -> Result<Survey> {
+        let survey = self.survey_with(group, Probes { all_entries: true, ..Probes::NONE })?;
+        Ok(Survey { watched: Some(watched.into()), ..survey })
+    }
+
     fn survey_with(&self, group: &Group, probes: Probes) -> Result<Survey> {
         let modules = self.side.build.modules.iter().map(|module| &module.main_output);
         let mut folders =

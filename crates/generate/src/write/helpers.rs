@@ -46,11 +46,14 @@ fn members(
         format!("{} {};", writer.type_name(of), method.field)
     };
     let fields = stub.methods.iter().filter(|it| is_used(&it.field)).map(field);
-    let mut blocks = vec![Vec::from_iter(fields)];
+    let logs = stub.methods.iter().filter_map(|it| it.log.as_ref()).filter(|it| is_used(it));
+    let logs = logs.map(|it| format!("String {it} = \"\";"));
+    let mut blocks = vec![Vec::from_iter(fields.chain(logs))];
     let is_implied =
         matches!(&stub.constructors[..], [only] if only.parameters.is_empty() && !only.throws);
     for constructor in stub.constructors.iter().filter(|_| !is_implied) {
         let (declared, names) = parameters(writer, constructor);
+        let names = names.join(", ");
         let throws = if constructor.throws { " throws Exception" } else { "" };
         blocks.push(block(format!("{name}({declared}){throws}"), vec![format!("super({names});")]));
     }
@@ -63,16 +66,26 @@ fn members(
             (false, _) if method.result.is_primitive() => Some("return 0;".into()),
             (false, _) => Some("return null;".into()),
         };
-        let (result, declared) = (writer.type_name(&method.result), parameters(writer, method).0);
+        let (result, (declared, names)) =
+            (writer.type_name(&method.result), parameters(writer, method));
         let head = format!("public {result} {}({declared})", method.name);
-        blocks.push([vec!["@Override".into()], block(head, Vec::from_iter(statement))].concat());
+        let log = method.log.as_ref().filter(|it| is_used(it)).map(|it| noting(it, method, &names));
+        let body = Vec::from_iter(log.into_iter().chain(statement));
+        blocks.push([vec!["@Override".into()], block(head, body)].concat());
     }
     blocks.retain(|it| !it.is_empty());
     blocks.join(&String::new())
 }
 
-/// With their types, and without.
-fn parameters(writer: &Writer, member: &Member) -> (String, String) {
+/// The statement that adds a call's plain arguments to the field `log`.
+fn noting(log: &str, method: &Member, names: &[String]) -> String {
+    let plain = names.iter().zip(&method.parameters).filter(|(_, (_, of))| of.is_plain());
+    let values = Vec::from_iter(plain.map(|(name, _)| name.as_str())).join(" + \", \" + ");
+    format!("this.{log} += \"(\" + {values} + \")\";")
+}
+
+/// Their declaration, and their names.
+fn parameters(writer: &Writer, member: &Member) -> (String, Vec<String>) {
     let (mut declared, mut all) = (Vec::new(), Vec::<String>::new());
     for (given, of) in &member.parameters {
         let is_taken = |name: &str| name == member.field || all.iter().any(|it| it == name);
@@ -81,7 +94,7 @@ fn parameters(writer: &Writer, member: &Member) -> (String, String) {
         declared.push(format!("{} {name}", writer.type_name(of)));
         all.push(name);
     }
-    (declared.join(", "), all.join(", "))
+    (declared.join(", "), all)
 }
 
 fn round_trip(writer: &Writer) -> Vec<String> {

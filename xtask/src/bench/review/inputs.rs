@@ -6,11 +6,11 @@ use std::time::Duration;
 use anyhow::Result;
 use mendel_java::source::line_number;
 use mendel_review::result::Kind;
-use mendel_review::{Options, SEARCH_BUDGET, STAGE_OF_SEARCH, review};
+use mendel_review::{STAGE_OF_SEARCH, review};
 
 use super::faults::remembered;
 use super::screening::Fault;
-use super::workshop::Workshop;
+use super::workshop::{Workshop, generating};
 use crate::bench::stopwatch::Stopwatch;
 use crate::bench::subject::Subject;
 
@@ -23,10 +23,8 @@ pub fn run(subject: &Subject, count: usize, seed: u64) -> Result<()> {
         let path = workshop.dir.join(file);
         let original = fs::read_to_string(&path)?;
         fs::write(&path, mutation.apply(&original))?;
-        let generating = mendel_generate::Options { budget: SEARCH_BUDGET, ..Default::default() };
-        let (stopwatch, options) =
-            (Stopwatch::default(), Options { generating: Some(generating), ..Options::default() });
-        let found = workshop.run(options, &stopwatch, review)?;
+        let stopwatch = Stopwatch::default();
+        let found = workshop.run(generating(), &stopwatch, review)?;
         let time = stopwatch.time_since(STAGE_OF_SEARCH);
         fs::write(&path, &original)?;
         let input = found.findings.iter().find(|it| it.kind == Kind::DifferingInput);

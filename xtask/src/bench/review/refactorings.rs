@@ -3,19 +3,17 @@
 use anyhow::Result;
 use mendel_project::NoProgress;
 use mendel_review::result::Kind;
-use mendel_review::{Options, SEARCH_BUDGET, review};
+use mendel_review::review;
 
-use super::workshop::Workshop;
+use super::workshop::{Workshop, generating};
 use crate::bench::subject::Subject;
 
 pub fn run(subject: &Subject, commits: &[String]) -> Result<()> {
     let workshop = Workshop::open(subject)?;
     let (mut reviewed, mut alarmed) = (0, 0);
     for commit in commits {
-        let generating = mendel_generate::Options { budget: SEARCH_BUDGET, ..Default::default() };
-        let options = Options { generating: Some(generating), ..Options::default() };
         workshop.check_out(&format!("{commit}~"), commit)?;
-        let found = workshop.run(options, &NoProgress, review)?;
+        let found = workshop.run(generating(), &NoProgress, review)?;
         let edited = found.methods.iter().filter(|it| it.source_changed() && !it.is_test).count();
         let inputs =
             Vec::from_iter(found.findings.iter().filter(|it| it.kind == Kind::DifferingInput));

@@ -6,7 +6,7 @@ use std::time::Duration;
 use anyhow::{Context, Result};
 use mendel_jvm::{RunRequest, Runner, RunnerSpec, Selector, TestResult, Workers};
 use mendel_project::{Build, Cache, Cancel, Module, Progress, Project};
-use mendel_review::{Job, Options, ReviewError};
+use mendel_review::{Job, Options, ReviewError, SEARCH_BUDGET};
 use mendel_suite::Side;
 use tempfile::TempDir;
 
@@ -22,6 +22,12 @@ pub struct Workshop<'a> {
     pub cache: Cache,
     pub workers: Workers,
     _temporary: TempDir,
+}
+
+/// Those of `review --generate`.
+pub fn generating() -> Options {
+    let search = mendel_generate::Options { budget: SEARCH_BUDGET, ..Default::default() };
+    Options { generating: Some(search), ..Options::default() }
 }
 
 impl<'a> Workshop<'a> {
