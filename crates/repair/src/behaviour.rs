@@ -6,6 +6,7 @@ use std::path::PathBuf;
 
 use mendel_java::lexer::{self, TokenKind};
 use mendel_jvm::TestId;
+use mendel_project::NoProgress;
 use mendel_review::result::{Difference, Kind, Method, Place, Review};
 
 use crate::job::Job;
@@ -13,6 +14,8 @@ use crate::result::{Behaviour, Group, GroupKind, Repairs};
 
 const TESTS_PER_GROUP: usize = 3;
 const MOST_SHOWN: usize = 2;
+/// Few, since the tests have already been seen to fail in the same way every time.
+const FURTHER_ROUNDS: usize = 2;
 
 /// The repairs stand without it, so a review that fails only leaves a note.
 pub fn add(job: &Job, repairs: &mut Repairs) {
@@ -32,10 +35,14 @@ pub fn add(job: &Job, repairs: &mut Repairs) {
     }
     let options = mendel_review::Options {
         only,
+        further_rounds: FURTHER_ROUNDS,
         test_time_limit: job.options.test_time_limit,
         ..Default::default()
     };
-    let review = match mendel_review::review(&job.with(options)) {
+    job.progress.stage("Comparing the behaviour behind the expectations");
+    // A review's own stages would read as if the run began again.
+    let silent = mendel_review::Job { progress: &NoProgress, ..job.with(options) };
+    let review = match mendel_review::review(&silent) {
         Ok(review) => review,
         Err(error) => {
             return notes

@@ -10,6 +10,7 @@ use crate::survey::{Broken, Survey, Symptom};
 use crate::triage::{Alone, Diagnosis, Finding, History, Standing, rerun_alone};
 use mendel_java::patch::Patch;
 use mendel_jvm::{TestResult, Verdict};
+use std::collections::HashSet;
 use std::time::{Duration, Instant};
 
 /// A test counts as hung once it takes this many times as long as on the old code.
@@ -46,6 +47,7 @@ pub struct Clinic<'a, 'h> {
     pub blame: &'a Blame<'a>,
     pub adaptations: &'a Adaptations,
     pub accepted: Patch,
+    pub harmless: HashSet<Patch>,
     pub cut_short: bool,
 }
 
@@ -241,6 +243,7 @@ impl Clinic<'_, '_> {
             standing,
             user_edits: &self.history.user_edits,
             accepted: &self.accepted,
+            harmless: &self.harmless,
             deadline: Instant::now() + self.root.lab.job.options.budget,
         };
         let harvest = search.run(results)?;
@@ -250,6 +253,7 @@ impl Clinic<'_, '_> {
             return Ok(Err(harvest.obstacle.map_or_else(unknown, |(_, finding)| finding)));
         };
         self.accepted = Patch::union([&self.accepted, &first.patch])?;
+        self.harmless.extend(harvest.repairs.iter().map(|it| it.patch.clone()));
         Ok(Ok(harvest.repairs))
     }
 }

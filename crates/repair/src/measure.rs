@@ -125,6 +125,7 @@ fn survey(root: &Version, suite: &[Selector], results: &[TestResult]) -> Survey 
     }
     let roots: BTreeSet<String> = tests.values().map(|(root, _)| root.clone()).collect();
     Survey {
+        passed_before: Default::default(),
         tests_spared: 0,
         spared: 0,
         invocations: 0,
@@ -160,6 +161,7 @@ fn search_for(root: &Version, survey: &Survey, failure: &TestResult) -> Result<T
         standing: &Standing::PassesOnOld(Duration::ZERO),
         user_edits: &UserEdits::new(lab, &[]),
         accepted: &Patch::default(),
+        harmless: &Default::default(),
         deadline: started + options.budget,
     };
     let harvest = search.run(&results)?;

@@ -14,7 +14,7 @@ use crate::old_side::OldSide;
 use crate::result::Repairs;
 use crate::survey::Survey;
 use crate::triage::{History, UserEdits};
-use crate::{confirm, faults, groups};
+use crate::{confirm, faults, groups, selection};
 
 /// The first stage that progress reports once both sides are built.
 pub const STAGE_AFTER_BUILDS: &str = "Comparing the two builds";
@@ -96,10 +96,12 @@ fn mend(
         blame: &blame,
         adaptations: &adaptations,
         accepted: Patch::default(),
+        harmless: Default::default(),
         cut_short: adaptations.cut_short,
     };
     job.cancel.put_off(|| {
         let mut cases = treat_all(&mut clinic, repairs)?;
+        selection::drop_failures_from_sparing(root, survey, &mut cases)?;
         job.progress.stage("Confirming");
         let offers = confirm::together(root, survey, &adaptations, &mut cases)?;
         let subjects = Vec::from_iter(cases.iter().map(|case| case.broken.subject.clone()));

@@ -67,19 +67,13 @@ pub fn first_harmed(
     results: &[TestResult],
     in_new_jvm: bool,
 ) -> Result<Option<TestId>> {
-    for result in results.iter().filter(|result| failure_of(std::slice::from_ref(result)).is_some())
-    {
-        let selector = Selector {
-            root: result.root.clone(),
-            only: Some(result.id.clone()).filter(|id| !id.method.is_empty()),
-        };
-        if failure_of(&root.run_all(
-            &[selector],
-            in_new_jvm,
-            root.lab.job.options.test_time_limit,
-        )?)
-        .is_none()
-        {
+    let time_limit = root.lab.job.options.test_time_limit;
+    let mut tried = BTreeSet::new();
+    // Each row of a parameterized test has a result of its own.
+    for result in results.iter().filter(|it| it.went_wrong() && tried.insert(&it.id)) {
+        let only = Some(result.id.clone()).filter(|id| !id.method.is_empty());
+        let selector = Selector { root: result.root.clone(), only };
+        if failure_of(&root.run_all(&[selector], in_new_jvm, time_limit)?).is_none() {
             return Ok(Some(result.id.clone()));
         }
     }

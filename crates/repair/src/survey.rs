@@ -22,6 +22,8 @@ pub struct Survey {
     pub spared: usize,
     /// The same for the slow tests of the other classes.
     pub tests_spared: usize,
+    /// If any were spared, the classes that have passed in some earlier run.
+    pub passed_before: BTreeSet<String>,
     /// Of the wanted tests, counted as a build tool counts: each row of a parameterized test is one.
     pub invocations: usize,
     /// Each test of the classes that were run, with its root and whether it went well.
@@ -86,8 +88,9 @@ impl Survey {
         let tests =
             BTreeMap::from_iter(left_out.filter_map(|it| Some((it.only?, (it.root, true)))));
         let tests_spared = tests.len();
+        let (passed_before, broken) = (selection.passed_before, Vec::new());
         let mut survey =
-            Self { roots, spared, tests_spared, invocations, tests, broken: Vec::new() };
+            Self { roots, spared, tests_spared, passed_before, invocations, tests, broken };
         for result in results {
             let is_broken = result.went_wrong();
             let (_, went_well) =

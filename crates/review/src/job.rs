@@ -42,6 +42,9 @@ pub struct Options {
     pub shard: Shard,
     /// If there are any, no other tests run, and their edits are not looked at.
     pub only: Vec<TestId>,
+    /// How often a difference must show again after the first two rounds. By default, a toss of a
+    /// coin passes for one once in 8,000 times.
+    pub further_rounds: usize,
     /// Whether to compare nothing but the edited tests with their old selves.
     pub only_test_edits: bool,
     pub table: Table,
@@ -60,6 +63,7 @@ impl Default for Options {
             suppressions: Vec::new(),
             shard: Shard::WHOLE,
             only: Vec::new(),
+            further_rounds: 5,
             only_test_edits: false,
             table: Table::default(),
             fault_budget: Duration::from_secs(30),

@@ -39,8 +39,9 @@ pub struct Unit {
 impl Scope {
     pub fn of(job: &Job, builds: &Builds, catalog: &Catalog) -> Result<Self> {
         let changed = Vec::from_iter(catalog.all().filter(|&id| catalog.is_changed_main(id)));
+        let files = job.project.changed_files(job.cancel)?;
         let variants =
-            differing_test_files(catalog, &readers_of_changed_resources(job, builds, catalog)?);
+            differing_test_files(catalog, &readers_of_resources(&files, builds, catalog));
         let mut is_pervasive =
             job.options.everything || changed.iter().any(|&id| writes_static_state(catalog, id));
         let mut changed_outputs = BTreeSet::new();
@@ -87,7 +88,7 @@ impl Scope {
         let units = pairs.into_iter().filter_map(unit).collect();
         let has_changed_code = catalog.routines.iter().any(|routine| routine.edit != Edit::None);
         let is_source = |file: &PathBuf| is_java(file) && !file.iter().any(|it| it == "resources");
-        let has_same_files = job.project.changed_files(job.cancel)?.iter().all(is_source);
+        let has_same_files = files.iter().all(is_source);
         Ok(Self { units, variants, has_changed_code, is_pervasive, has_same_files })
     }
 }
@@ -153,18 +154,13 @@ fn resources_in(folder: &Path) -> BTreeMap<PathBuf, Vec<u8>> {
     files.filter(is_resource).filter_map(read).collect()
 }
 
-/// The test files that name a test resource which was edited, added or removed.
-fn readers_of_changed_resources(
-    job: &Job,
-    builds: &Builds,
-    catalog: &Catalog,
-) -> Result<Vec<PathBuf>> {
+/// The test files that name a test resource among the `changed` files.
+fn readers_of_resources(changed: &[PathBuf], builds: &Builds, catalog: &Catalog) -> Vec<PathBuf> {
     let folders = builds.sides.iter().flat_map(|side| {
         let folders = side.build.modules.iter().flat_map(|module| &module.test_resources);
         folders.map(|folder| side.relative(&folder.source))
     });
     let folders = Vec::from_iter(folders);
-    let changed = job.project.changed_files(job.cancel)?;
     let resources =
         changed.iter().filter(|file| folders.iter().any(|folder| file.starts_with(folder)));
     let names = Vec::from_iter(resources.filter_map(|file| file.file_name()?.to_str()));
@@ -176,8 +172,8 @@ fn readers_of_changed_resources(
             .filter_map(|class| class.file.as_ref());
         BTreeSet::from_iter(files).into_iter().filter_map(|file| program.texts.get_key_value(file))
     });
-    Ok(sources
+    sources
         .filter(|(_, text)| names.iter().any(|name| text.contains(name)))
         .map(|(file, _)| file.clone())
-        .collect())
+        .collect()
 }

@@ -82,6 +82,10 @@ fn fixtures_and_tests_of_several_projects_are_repaired() {
     assert_eq!(sandbox.read("app/src/test/java/Checks.java"), TESTS.replace("3 ct", "3-ct"));
     assert_eq!(sandbox.git(&["status", "--short"]).lines().count(), 3);
 
+    let of_core = Run::of(sandbox.mendel().args(["repair", "--module=core", "--format=json"]));
+    let of_core = of_core.exits(0).json();
+    assert_eq!((&of_core["tests_run"], &of_core["notes"]), (&0.into(), &serde_json::json!([])));
+
     let run = Run::of(sandbox.mendel().args(["doctor", "--tests"])).exits(0);
     assert!(run.stdout.contains("3 pass and 0 fail, in each class as in Gradle"), "{}", run.stdout);
 }

@@ -55,8 +55,9 @@ public class Rates {
   static final java.util.Map<String, Integer> KNOWN = new java.util.HashMap<>();
   static int of(String code) { return KNOWN.computeIfAbsent(code, Rates::lookUp); }
   static int lookUp(String code) { return 3; }
-  static int flat() { return Table.BASE; }
-  static int free() { return 0; }
+  static int unit = 1;
+  static int flat() { return Table.BASE * unit; }
+  static int free() { return 0 * unit; }
 }
 ",
     );
@@ -94,6 +95,7 @@ fn tests_run(sandbox: &Sandbox) -> serde_json::Value {
 fn a_slow_test_is_spared_in_a_class_that_runs_unless_an_earlier_test_did_its_work() {
     let sandbox = shop_with_rates("");
     assert_eq!(tests_run(&sandbox), 7);
+    // `free` reads a number that `flat` reads too, but that nothing sets.
     sandbox.edit(RATES, "return 0", "return Math.abs(0)");
     assert_eq!(tests_run(&sandbox), 1);
     // Only the first test of each pair enters the edited method.
@@ -166,4 +168,31 @@ fn a_cache_behind_accessors_ties_its_readers_to_what_would_fill_it() {
     assert_eq!(tests_run(&sandbox), 7);
     sandbox.edit(steep, "{3}", "{3, 4}");
     assert_eq!(tests_run(&sandbox), 2);
+}
+
+#[test]
+fn a_test_that_needs_a_spared_one_before_it_is_not_called_broken() {
+    let sandbox = Sandbox::shop();
+    sandbox.write(
+        "src/test/java/shop/AbacusTest.java",
+        r#"package shop;
+public class AbacusTest {
+  @org.junit.Test public void opens() throws Exception {
+    Thread.sleep(1100);
+    System.setProperty("shop.open", new Cart().currency());
+  }
+}
+"#,
+    );
+    sandbox.edit(
+        TEST,
+        "assertEquals(21,",
+        "assertEquals(System.getProperty(\"shop.open\").length() * 7,",
+    );
+    let sandbox = sandbox.committed();
+    assert_eq!(tests_run(&sandbox), 3);
+    sandbox.edit(MAIN, "21", "Math.abs(21)");
+    let report = sandbox.run("repair --format json").exits(0).json();
+    assert_eq!(report["classes_spared"], 1);
+    assert_eq!(report["tests"], serde_json::json!([]));
 }

@@ -3,8 +3,10 @@
 use std::collections::BTreeMap;
 use std::ops::Range;
 use std::path::Path;
+use std::rc::Rc;
 use std::sync::Arc;
 
+use mendel_bytecode::digest;
 use mendel_java::source::{SourceText, line_number};
 use mendel_java::syntax::{Node, Unit};
 use mendel_java::writer::{Style, Writer};
@@ -17,13 +19,20 @@ impl<'a> Version<'a> {
     pub fn unit(&self, path: &Path) -> Option<&Unit> {
         let (layer, file) =
             self.layers().find_map(|layer| Some((layer, layer.files.get(path)?)))?;
-        let fetch = || {
-            let parsed =
-                layer.parse(&BTreeMap::from([(path.to_path_buf(), Arc::clone(&file.text))]));
-            // A compiler that is really gone fails the next compile too, where that is reported.
-            parsed.inspect_err(|error| tracing::debug!(%error, "no tree")).ok()?.remove(path)
-        };
-        file.unit.get_or_init(fetch).as_ref()
+        file.unit.get_or_init(|| layer.fetch_unit(path, &file.text)).as_deref()
+    }
+
+    fn fetch_unit(&self, path: &Path, text: &Arc<str>) -> Option<Rc<Unit>> {
+        let key = digest::of((&self.root().folder, &self.patch, text));
+        if let Some((_, unit)) = self.lab.latest_trees.borrow().get(path).filter(|it| it.0 == key) {
+            return Some(Rc::clone(unit));
+        }
+        let parsed = self.parse(&BTreeMap::from([(path.to_path_buf(), Arc::clone(text))]));
+        // A compiler that is really gone fails the next compile too, where that is reported.
+        let mut parsed = parsed.inspect_err(|error| tracing::debug!(%error, "no tree")).ok()?;
+        let unit = Rc::new(parsed.remove(path)?);
+        self.lab.latest_trees.borrow_mut().insert(path.into(), (key, Rc::clone(&unit)));
+        Some(unit)
     }
 
     pub fn unit_of(&self, binary: &str) -> Option<&Unit> {

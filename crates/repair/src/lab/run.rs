@@ -6,7 +6,7 @@ use std::path::{Path, PathBuf};
 use std::time::{Duration, Instant};
 
 use mendel_java::patch::is_java;
-use mendel_java::recording::Watch;
+use mendel_java::recording::{Frame, Thrown, Watch};
 use mendel_jvm::{RunRequest, Runner, RunnerSpec, Selector, TestId, TestResult, Verdict};
 use mendel_project::TestRun;
 
@@ -118,10 +118,22 @@ impl Version<'_> {
         let started = Instant::now();
         let results = runner.run(&request, &mut |_| {})?;
         tracing::debug!(tests = results.len(), took = ?started.elapsed(), "ran");
-        // A test that its framework timed out may still be running in there.
-        let timed_out = |result: &TestResult| matches!(&result.verdict, Verdict::Failed(thrown) if crate::triage::is_timeout(thrown));
-        lab.warm_runner(traces).replace(Some(runner).filter(|_| !results.iter().any(timed_out)));
+        let is_spoilt = results.iter().any(|result| self.spoils_jvm(result));
+        lab.warm_runner(traces).replace(Some(runner).filter(|_| !is_spoilt));
         Ok(results)
+    }
+
+    /// A test that its framework timed out may still be running. A library's lambda or class that
+    /// has once failed to link or initialise fails for as long as its JVM lives.
+    fn spoils_jvm(&self, result: &TestResult) -> bool {
+        let Verdict::Failed(thrown) = &result.verdict else { return false };
+        let is_shared =
+            |frame: &Frame| !self.is_test_class(&frame.class) && !self.lab.is_main(&frame.class);
+        let lasts = |cause: &Thrown| {
+            cause.is_a("java.lang.BootstrapMethodError")
+                || cause.stack.iter().any(|frame| frame.method == "<clinit>" && is_shared(frame))
+        };
+        crate::triage::is_timeout(thrown) || thrown.causes().any(lasts)
     }
 
     /// Puts edited resources in the side's copy, where tests read them by path or class path.

@@ -4,6 +4,7 @@ use std::cell::{OnceCell, RefCell};
 use std::collections::{HashMap, HashSet};
 use std::fs;
 use std::path::{Path, PathBuf};
+use std::rc::Rc;
 
 use mendel_bytecode::Probes;
 use mendel_java::api::Api;
@@ -11,6 +12,7 @@ use mendel_java::assertions::Table;
 use mendel_java::lexer;
 use mendel_java::patch::{Sources, is_java};
 use mendel_java::source::SourceText;
+use mendel_java::syntax::Unit;
 use mendel_jvm::Runner;
 use mendel_project::{Compilation, Module};
 use mendel_suite::Side;
@@ -34,6 +36,9 @@ pub struct Lab<'a> {
     pub(super) tracing_runner: RefCell<Option<Runner>>,
     pub(super) probed_main: OnceCell<PathBuf>,
     pub(super) traced: OnceCell<TracedLab>,
+    /// For each file, its last tree with a hash of the version. Tests that share a helper go through
+    /// the same drafts of it.
+    pub(super) latest_trees: RefCell<HashMap<PathBuf, (u64, Rc<Unit>)>>,
     /// For each test source, the others that it names a class of.
     mentions: OnceCell<HashMap<PathBuf, Vec<PathBuf>>>,
 }
@@ -50,6 +55,7 @@ impl<'a> Lab<'a> {
             tracing_runner: RefCell::default(),
             probed_main: OnceCell::new(),
             traced: OnceCell::new(),
+            latest_trees: RefCell::default(),
             mentions: OnceCell::new(),
         }
     }

@@ -4,6 +4,7 @@
 use std::cell::OnceCell;
 use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
+use std::rc::Rc;
 use std::sync::Arc;
 
 use mendel_bytecode::{ClassInfo, Probes, Site, instrument};
@@ -38,7 +39,7 @@ pub struct Version<'a> {
 
 pub(super) struct File {
     pub text: Arc<str>,
-    pub unit: OnceCell<Option<Unit>>,
+    pub unit: OnceCell<Option<Rc<Unit>>>,
     sites: OnceCell<Vec<Site>>,
 }
 

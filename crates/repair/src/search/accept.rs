@@ -57,7 +57,7 @@ impl Search<'_> {
             );
         }
         let sharers = sharing::sharers(self.root, self.survey, self.subject, &patch);
-        if !sharers.is_empty() {
+        if !sharers.is_empty() && !self.harmless.contains(&patch) {
             let is_namesake = |sharer: &Selector| {
                 sharer.only.as_ref().is_some_and(|test| test.method == self.subject.id.method)
             };

@@ -1,6 +1,7 @@
 //! The search for one test's repair: propose an edit for its first failure, compile and run it,
 //! and go on with the next failure until the test passes.
 
+use std::collections::HashSet;
 use std::time::Instant;
 
 use mendel_java::patch::Patch;
@@ -32,6 +33,8 @@ pub struct Search<'a> {
     pub user_edits: &'a UserEdits<'a>,
     /// The repairs of other tests so far, which this one must not contradict.
     pub accepted: &'a Patch,
+    /// The patches that have been seen to harm no other test. Tests that share a helper share its repair.
+    pub harmless: &'a HashSet<Patch>,
     pub deadline: Instant,
 }
 

@@ -10,11 +10,7 @@ use crate::error::Result;
 use crate::lab::Bench;
 use crate::test_key::TestKey;
 
-/// A toss of a coin passes for a difference in all of these rounds once in 8,000 times.
 const FIRST_ROUNDS: usize = 2;
-const FURTHER_ROUNDS: usize = 5;
-/// For tests that a repair has already seen to fail in the same way every time.
-const FURTHER_ROUNDS_OF_KNOWN: usize = 2;
 /// Of one method.
 pub const MOST_DIFFERENCES: usize = 3;
 
@@ -38,8 +34,7 @@ pub fn confirm(trial: Trial, bench: &mut Bench) -> Result<BTreeMap<Arc<TestKey>,
     } else {
         let focus =
             BTreeSet::from_iter(tests.iter().flat_map(|it| evidence[it].shown.keys()).copied());
-        let is_of_known_failures = !trial.lab.job.options.only.is_empty();
-        let rounds = if is_of_known_failures { FURTHER_ROUNDS_OF_KNOWN } else { FURTHER_ROUNDS };
+        let rounds = trial.lab.job.options.further_rounds;
         Trial { tests, focus: Some(&focus), ..trial }.run(bench, rounds)?
     };
     for (test, first) in &mut evidence {

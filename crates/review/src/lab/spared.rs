@@ -72,11 +72,16 @@ impl Spared {
     }
 
     /// Keeps what a side's tests entered on its own source. The base's passes hold for the most edits.
-    pub fn learn(&self, cache: &Cache, unit: usize, rev: Rev, run: Tracker) {
+    pub fn learn(&self, unit: usize, rev: Rev, run: Tracker) {
         if let Some(Reach { states, memory, unreached }) = &self.units[unit] {
             let mut memory = memory.lock().unwrap_or_else(PoisonError::into_inner);
             memory.learn(&states[rev], run, &unreached.tests);
-            memory.save(cache);
+        }
+    }
+
+    pub fn save(&self, cache: &Cache) {
+        for Reach { memory, .. } in self.units.iter().flatten() {
+            memory.lock().unwrap_or_else(PoisonError::into_inner).save(cache);
         }
     }
 }

@@ -39,6 +39,7 @@ impl Survey {
         let Both { old, new } =
             Both::in_parallel(lab.job.options.jobs, |rev| Lane::run(lab, rev, &done))
                 .transpose()?;
+        lab.spared.save(lab.job.cache);
         Ok(Self {
             initializes_with_change: old.initializes_with_change || new.initializes_with_change,
             steady: new.steady,
@@ -119,7 +120,7 @@ impl Lane {
             let mut changed = lab.catalog.all().filter(|&id| lab.catalog.is_changed_main(id));
             lane.initializes_with_change |=
                 changed.any(|id| bench.tracker.ran_in_initializer(lab.catalog.entry_number(id)));
-            lab.spared.learn(lab.job.cache, position, tests, bench.tracker);
+            lab.spared.learn(position, tests, bench.tracker);
         }
         [&mut lane.steady, &mut lane.shared, &mut lane.variants.old, &mut lane.variants.new]
             .into_iter()

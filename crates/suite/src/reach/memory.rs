@@ -107,6 +107,12 @@ impl Memory {
     /// Learns from a run of whole roots in `state`, from which the `spared` tests were left out.
     pub fn learn(&mut self, state: &State, run: Tracker, spared: &[Selector]) {
         let environment = self.environment;
+        self.passes.retain(|selector, _| state.file_of(&selector.root).is_some());
+        // What has spared a test in this state must not be the next to be forgotten.
+        for (selector, passes) in self.passes.iter_mut().filter(|(_, passes)| passes.len() > 1) {
+            let holding = passes.iter().position(|it| it.holds(&selector.root, state, environment));
+            holding.into_iter().for_each(|position| passes[..=position].rotate_right(1));
+        }
         for (selector, mut outcome) in run.outcomes(state) {
             let mut is_known = !outcome.entered.is_empty();
             for test in
@@ -128,11 +134,7 @@ impl Memory {
             );
             passes.truncate(PASSES_KEPT);
         }
-        self.passes.retain(|Selector { root, .. }, passes| {
-            let holding = passes.iter().position(|pass| pass.holds(root, state, environment));
-            holding.into_iter().for_each(|position| passes[..=position].rotate_right(1));
-            !passes.is_empty() && state.file_of(root).is_some()
-        });
+        self.passes.retain(|_, passes| !passes.is_empty());
     }
 
     fn recall(&self, test: &Selector, state: &State) -> Option<Outcome> {
@@ -144,6 +146,15 @@ impl Memory {
             went_wrong: false,
             has_skips: pass.skipped_in.is_some(),
         })
+    }
+
+    /// The classes that have passed as a whole, in whatever state.
+    pub fn roots(&self) -> BTreeSet<String> {
+        self.passes.keys().filter(|it| it.only.is_none()).map(|it| it.root.clone()).collect()
+    }
+
+    pub fn forget(&mut self, root: &str) {
+        self.passes.remove(&Selector { root: root.into(), only: None });
     }
 
     pub fn save(&self, cache: &Cache) {

@@ -54,9 +54,12 @@ pub(super) fn fillers(classes: &[&ClassInfo]) -> HashMap<i32, u64> {
     hashes
 }
 
-fn is_store(field: &FieldInfo) -> bool {
+/// A number or a string that only the initializer sets is a constant, with or without `final`.
+fn is_store(field: &FieldInfo, is_reassigned: bool) -> bool {
+    let is_immutable = field.descriptor.len() == 1 || field.descriptor == "Ljava/lang/String;";
+    let is_variable = field.access & FINAL == 0 && (is_reassigned || !is_immutable);
     field.access & (STATIC | SYNTHETIC) == STATIC
-        && (field.access & FINAL == 0 || HOLDERS.iter().any(|it| field.descriptor.ends_with(it)))
+        && (is_variable || HOLDERS.iter().any(|it| field.descriptor.ends_with(it)))
 }
 
 impl<'a> Code<'a> {
@@ -93,12 +96,30 @@ impl<'a> Code<'a> {
         })
     }
 
+    fn all_methods(&self) -> impl Iterator<Item = At> {
+        (0..self.classes.len()).flat_map(|class| self.methods_of(class))
+    }
+
+    /// The static fields that are set elsewhere than in their own class's initializer.
+    fn reassigned(&self) -> BTreeSet<Field<'a>> {
+        let mut fields = BTreeSet::new();
+        for at in self.all_methods() {
+            let method = self.method(at);
+            let set = method.instructions.iter().filter_map(|it| match (it.opcode, &it.operand) {
+                (PUTSTATIC, Operand::Member(access)) => Some(self.field(access)?.0),
+                _ => None,
+            });
+            fields.extend(set.filter(|(class, _)| *class != at.0 || method.name != "<clinit>"));
+        }
+        fields
+    }
+
     /// The methods that use each store.
     fn users(&self) -> BTreeMap<Field<'a>, Vec<At>> {
-        let mut users: BTreeMap<_, Vec<At>> = BTreeMap::new();
-        for at in (0..self.classes.len()).flat_map(|class| self.methods_of(class)) {
+        let (mut users, reassigned) = (BTreeMap::<_, Vec<At>>::new(), self.reassigned());
+        for at in self.all_methods() {
             let fields = self.static_fields_in(at).into_iter().filter_map(|it| self.field(it));
-            for (store, _) in fields.filter(|(_, info)| is_store(info)) {
+            for (store, _) in fields.filter(|(it, info)| is_store(info, reassigned.contains(it))) {
                 users.entry(store).or_default().push(at);
             }
         }
