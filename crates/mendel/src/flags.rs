@@ -30,7 +30,7 @@ pub struct RepairFlags {
     #[arg(long, value_name = "DURATION", value_parser = duration)]
     pub test_timeout: Option<Duration>,
     /// Run even the test classes that the change cannot reach
-    #[arg(long)]
+    #[arg(long, alias = "everything")]
     pub all_tests: bool,
     /// Show whether each repaired test still catches the small faults that it caught
     #[arg(long)]
@@ -93,7 +93,7 @@ pub struct ReviewFlags {
     #[command(flatten)]
     pub output: ReviewOutputFlags,
     /// Compare all tests, even those that run no changed code
-    #[arg(long)]
+    #[arg(long, alias = "all-tests")]
     pub everything: bool,
     /// Only ask whether the edited tests are weaker, which is quick
     #[arg(long, conflicts_with_all = ["everything", "generate"])]

@@ -7,6 +7,7 @@ use mendel_bytecode::MemberRef;
 use mendel_generate::contrast::{Change, ChangedMethod, Contrasted, contrast};
 use mendel_generate::{GenerateError, Options};
 use mendel_java::names::outermost;
+use mendel_project::Shard;
 
 use crate::assemble::Impact;
 use crate::code::{Catalog, Outlines, RoutineId, label};
@@ -38,7 +39,7 @@ pub fn search(
         }
     }
     let (mut offers, mut unreached, mut notes) = (Vec::new(), BTreeSet::new(), Vec::new());
-    let is_alone = classes.len() == 1;
+    let (is_alone, mut has_searched) = (classes.len() == 1, false);
     for (class, ids) in classes.into_iter().filter(|it| lab.job.options.shard.owns_class(it.0)) {
         let methods =
             ids.iter().map(|&id| changed_method(impact, outlines, id, &lacking)).collect();
@@ -61,6 +62,7 @@ pub fn search(
                 }
                 other => other?,
             };
+        has_searched = true;
         let holder = |position: usize| catalog.get(ids[position]).holder;
         for it in disagreements {
             let message =
@@ -97,6 +99,15 @@ pub fn search(
     if !unreached.is_empty() {
         notes
             .push(format!("The search did not get into {}.", Vec::from_iter(unreached).join(", ")));
+    }
+    // One shard cannot speak for the others.
+    if has_searched && lab.job.options.shard == Shard::WHOLE {
+        if found.iter().all(|it| it.kind != Kind::DifferingInput) {
+            notes.push("The search found no input on which the two sides differ.".into());
+        }
+        if lacking.is_empty() {
+            notes.push("No finding calls for a new test, so none is offered.".into());
+        }
     }
     Ok((offers, notes))
 }

@@ -103,7 +103,7 @@ fn title(test: &Test, catalogue: &Catalogue) -> Title {
     let lead = if is_rejection || verb == "Accepts" { "" } else { "For" };
     let needs_first = reason.is_some() || !special.is_empty();
 
-    let mut circumstances = Vec::from_iter(reason.map(|it| ("Saying", it)));
+    let mut circumstances = Vec::from_iter(reason.map(|it| ("Because", it)));
     circumstances.extend(special.into_iter().chain(ordinary).map(|it| (lead, it)));
     if operation.has_receiver() {
         circumstances.extend(contents(&operands[0], sequence, catalogue).map(|it| ("On", it)));

@@ -37,7 +37,7 @@ impl Topic {
             ),
             Topic::Invariants => (
                 "Changed invariants",
-                "What held in every sampled call: no longer (-), or only now (+).",
+                "What held in every sampled call: no longer (-), only now (+), or in another form (~).",
             ),
             Topic::QuietEdits => ("Other edits", "No test showed a difference in these."),
             Topic::UnrunEdits => ("Other edits", "No test was run on these."),

@@ -95,19 +95,26 @@ pub(super) fn range(report: &Report) -> String {
     format!("{} to {}", report.base, report.head.unwrap_or("the working tree"))
 }
 
-/// The whole review in three short sentences.
+/// `2 methods and 1 test method`, if any have this edit.
+fn methods_with(report: &Report, edit: Edit) -> Option<String> {
+    let changed = report.methods(Method::source_changed);
+    let parts = [(false, "method"), (true, "test method")].map(|(is_test, noun)| {
+        let number = changed.iter().filter(|it| it.edit == edit && it.is_test == is_test).count();
+        (number > 0).then(|| count(number, noun))
+    });
+    Some(Vec::from_iter(parts.into_iter().flatten()).join(" and ")).filter(|it| !it.is_empty())
+}
+
+/// The whole review in a few short sentences.
 pub(super) fn tally(report: &Report) -> String {
     let review = report.review;
-    let number = |wanted: fn(&Method) -> bool| report.methods(wanted).len();
-    let code = number(|method| method.source_changed() && !method.is_test);
-    let tests = number(|method| method.source_changed() && method.is_test);
-    let edits = match (code, tests) {
-        (0, 0) => "No method was edited".into(),
-        (_, 0) => format!("Edited: {}", count(code, "method")),
-        (0, _) => format!("Edited: {}", count(tests, "test method")),
-        _ => format!("Edited: {} and {}", count(code, "method"), count(tests, "test method")),
+    let kinds = [("Edited", Edit::Modified), ("Added", Edit::Added), ("Removed", Edit::Removed)];
+    let edits = kinds.map(|(lead, edit)| Some(format!("{lead}: {}", methods_with(report, edit)?)));
+    let edits = match Vec::from_iter(edits.into_iter().flatten()) {
+        sentences if sentences.is_empty() => "No method was edited".into(),
+        sentences => sentences.join(". "),
     };
-    let behaviour = match (review.tests_run, number(Method::behaviour_changed)) {
+    let behaviour = match (review.tests_run, report.methods(Method::behaviour_changed).len()) {
         (0, 0) => "No test ran".into(),
         (ran, 0) => format!("{} saw no change of behaviour", count(ran, "test")),
         (ran, changed) => {

@@ -74,5 +74,9 @@ impl Text<'_> {
             let label = paint(FAINT, format!("Candidate {} of {total}:", candidate + 1));
             page.indented(format!("{label} {}", one_line(&shown.summary)));
         }
+        for (index, other) in group.candidates.iter().enumerate().filter(|it| it.0 != candidate) {
+            let line = format!("Candidate {}, not shown: {}", index + 1, one_line(&other.summary));
+            page.indented(paint(FAINT, line));
+        }
     }
 }

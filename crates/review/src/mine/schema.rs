@@ -109,7 +109,7 @@ impl Schema {
             );
         }
         let result = descriptor::result(&method.descriptor);
-        if result != "void" {
+        if result != "void" && !is_hash(&method.name, &result) {
             schema.add(
                 "result".into(),
                 Source::Result,
@@ -160,6 +160,9 @@ impl Schema {
         mention: &Mention,
         layout: Option<&Layout>,
     ) {
+        if is_hash(&name, declared) {
+            return;
+        }
         let whole = self.variables.len();
         let mut parts = vec![(name.clone(), declared.to_owned(), Part::Whole)];
         let size = match sort_of(declared) {
@@ -176,6 +179,7 @@ impl Schema {
             });
             parts.extend(
                 fields
+                    .filter(|(name, declared, _)| !is_hash(name, declared))
                     .filter(|(_, declared, _)| {
                         !matches!(sort_of(declared), Sort::Other | Sort::Container)
                     })
@@ -208,6 +212,12 @@ impl Schema {
         matches!((after.source, before.source), (Source::Exit(a), Source::Entry(b)) if a == b)
             && after.part == before.part
     }
+}
+
+/// The signs and bounds of hash codes are accidents.
+fn is_hash(name: &str, declared: &str) -> bool {
+    let name = name.trim_end_matches(')').to_lowercase();
+    declared == "int" && (name.ends_with("hash") || name.ends_with("hashcode"))
 }
 
 impl Variable {

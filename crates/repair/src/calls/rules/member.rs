@@ -102,12 +102,12 @@ fn calling(problem: &Problem, successor: &Match<Arc<Operation>>) -> Vec<Plan> {
     let (diff, new) = (&problem.world.diff, &successor.element);
     let is_namesake = new.name == problem.old.name;
     let (footing, evidence) = match (successor.has_same_code, successor.is_clear()) {
-        (true, true) => (Footing::Certain, "it has the old code"),
+        (true, true) => (Footing::Certain, "its body is the old member's"),
         _ if diff.callers_that_followed(problem.old, new) > 0.5 => {
             (Footing::Clear, "main code's callers moved to it")
         }
         (_, true) if is_namesake => (Footing::Clear, "it has the old name"),
-        (_, true) => (Footing::Clear, "it has most of the old code"),
+        (_, true) => (Footing::Clear, "most of its body is the old member's"),
         _ => (Footing::Loose, "it is somewhat like the old member"),
     };
     let targets =
