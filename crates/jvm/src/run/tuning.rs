@@ -7,6 +7,15 @@ use mendel_project::TestRun;
 /// Probed methods are long and most run only briefly, so the optimising compiler never pays off.
 /// A trace is short-lived garbage, for which the default collector would grow the heap tenfold.
 const ALWAYS: [&str; 2] = ["-XX:TieredStopAtLevel=1", "-XX:MaxNewSize=24m"];
+/// Inlined into every probed method, these slow down the many calls that record nothing.
+const SLOW_PATHS: [&str; 6] = [
+    "Values::push",
+    "Values::leave",
+    "Values::find",
+    "Values::threw",
+    "Entries::search",
+    "Activation::*",
+];
 const COLLECTOR: &str = "-XX:+UseSerialGC";
 const FIRST_HEAP: &str = "-Xms64m";
 const OPTION_VARIABLES: [&str; 3] = ["JAVA_TOOL_OPTIONS", "JDK_JAVA_OPTIONS", "_JAVA_OPTIONS"];
@@ -25,7 +34,10 @@ pub fn tuned_for_traces(mut run: TestRun) -> TestRun {
         .into_iter()
         .chain(is_open(&["GC"]).then_some(COLLECTOR))
         .chain(is_open(&["-Xm", "-mx", "HeapSize"]).then_some(FIRST_HEAP));
-    run.jvm_args.splice(..0, flags.map(String::from));
+    let rules = SLOW_PATHS.map(|method| format!("dontinline,mendel.probe.{method}"));
+    let commands = ["quiet".into()].into_iter().chain(rules);
+    let commands = commands.map(|it| format!("-XX:CompileCommand={it}"));
+    run.jvm_args.splice(..0, flags.map(String::from).chain(commands));
     run
 }
 
