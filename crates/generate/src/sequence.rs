@@ -28,6 +28,8 @@ pub enum Expr {
     Call(CallId, Vec<Expr>),
     /// It returns its argument at this position, or else its one operand.
     Lambda(TypeId, Option<u8>, Box<Expr>),
+    /// A whole statement after which the sequence goes on even if it throws on purpose. It has no result.
+    Caught(Box<Expr>),
 }
 
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
@@ -46,7 +48,7 @@ impl Expr {
     pub fn operands(&self) -> &[Expr] {
         match self {
             Self::Array(_, operands) | Self::Call(_, operands) => operands,
-            Self::Lambda(_, _, value) => std::slice::from_ref(value),
+            Self::Lambda(_, _, value) | Self::Caught(value) => std::slice::from_ref(value),
             _ => &[],
         }
     }
@@ -54,7 +56,7 @@ impl Expr {
     pub fn operands_mut(&mut self) -> &mut [Expr] {
         match self {
             Self::Array(_, operands) | Self::Call(_, operands) => operands,
-            Self::Lambda(_, _, value) => std::slice::from_mut(value),
+            Self::Lambda(_, _, value) | Self::Caught(value) => std::slice::from_mut(value),
             _ => &mut [],
         }
     }
@@ -120,6 +122,7 @@ impl Expr {
             Self::Lambda(of, _, value) => {
                 (catalogue[*of].lambda_result()?, std::slice::from_mut(&mut **value))
             }
+            Self::Caught(inner) => return inner.part_mut((of, catalogue), index, is_chosen),
             _ => return None,
         };
         let mut places = operands.iter_mut().zip(types.iter().cycle());
@@ -186,12 +189,26 @@ impl Sequence {
     pub fn remove(&mut self, position: usize, catalogue: &Catalogue) {
         let gone = self.statements.remove(position);
         let mut earlier = self.statements[..position].iter().rev();
-        if let Some(heir) = earlier.find(|it| catalogue.fits(it.of, gone.of)).map(|it| it.name) {
+        let fits =
+            |it: &&Statement| catalogue.fits(it.of, gone.of) && !matches!(it.expr, Expr::Caught(_));
+        if let Some(heir) = earlier.find(fits).map(|it| it.name) {
             return self.rename(position, gone.name, heir);
         }
         while let Some(user) = self.statements.iter().position(|it| it.expr.uses(gone.name)) {
             self.remove(user, catalogue);
         }
+    }
+
+    /// Lets the sequence go on if this statement throws. The users of its result are dropped.
+    pub fn catch(&mut self, position: usize) {
+        let mut gone = vec![self.statements[position].name];
+        self.statements.retain(|it| {
+            let is_user = gone.iter().any(|&name| it.expr.uses(name));
+            gone.extend(is_user.then_some(it.name));
+            !is_user
+        });
+        let expr = &mut self.statements[position].expr;
+        *expr = Expr::Caught(Box::new(expr.clone()));
     }
 
     /// Makes the statements from `start` on use one result in the place of another.

@@ -112,6 +112,9 @@ impl Builder<'_> {
                 self.add_offer(call);
             }
         }
+        if self.wishes.is_for_hunt {
+            self.offer_for_hunt(class, &own);
+        }
         let serial = self.catalogue.helpers.iter().find(|it| it.stub.is_none());
         if let Some(round_trip) =
             serial.and_then(|it| self.api.method(&it.name, "roundTrip", &[OBJECT]))

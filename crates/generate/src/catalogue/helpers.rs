@@ -89,7 +89,7 @@ pub(crate) fn plan(
     let parents = parents.map(|&id| without_wildcards(api, &catalogue[id].of));
     let stubs = parents
         .filter(|it| seen.insert(it.clone()))
-        .filter_map(|it| stub(api, it, package, wishes.takes_apart));
+        .filter_map(|it| stub(api, it, package, wishes.is_for_hunt));
     let named = |stub: Stub| (format!("Stub{}", simple_name(stub.parent.name())), Some(stub));
 
     let mut methods = subject.iter().filter_map(|it| api.any_class(it)).flat_map(|it| &it.methods);

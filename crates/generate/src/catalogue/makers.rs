@@ -112,6 +112,7 @@ impl Builder<'_> {
         let names = CLASS_LITERALS.into_iter().chain(self.subject.iter().map(String::as_str));
         let named = wanted.arguments().first().map(|it| Type::named(&it.erased()));
         let mut classes = Vec::from_iter(names.map(Type::named).chain(named));
+        classes.extend(self.own_class_literals());
         let literal = |of: &Type| Type::generic("java.lang.Class", vec![of.boxed()]);
         classes.retain(|of| self.can_name(of) && self.api.fits(&literal(of), wanted));
         Some(Shape::Class(classes.iter().map(|of| self.intern(of)).collect()))

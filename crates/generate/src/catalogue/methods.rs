@@ -1,7 +1,5 @@
 //! Finds what a test can do with a value that it has: change it, go on from it, or look at it.
 
-use std::sync::Arc;
-
 use mendel_bytecode::opcode::{PUTFIELD, PUTSTATIC};
 use mendel_java::api::access;
 use mendel_java::sequence::{Kind, Operation};
@@ -16,14 +14,6 @@ const DEEPEST: usize = 2;
 const MOST_METHODS: usize = 40;
 const FEWEST_OBSERVERS: usize = 3;
 const MOST_OBSERVERS: usize = 16;
-
-/// The names and descriptors of the JDK's ways into a container.
-const ELEMENTS: [(&str, &str); 4] = [
-    ("get", "(I)Ljava/lang/Object;"),
-    ("iterator", "()Ljava/util/Iterator;"),
-    ("next", "()Ljava/lang/Object;"),
-    ("values", "()Ljava/util/Collection;"),
-];
 
 impl Builder<'_> {
     pub(super) fn find_methods(&mut self, id: TypeId, depth: usize) {
@@ -96,26 +86,9 @@ impl Builder<'_> {
             observers.extend(others.into_iter().take(FEWEST_OBSERVERS));
         }
         let parts =
-            if self.wishes.takes_apart { self.parts(&of, &members, depth) } else { Vec::new() };
+            if self.wishes.is_for_hunt { self.parts(&of, &members, depth) } else { Vec::new() };
         let info = self.info(id);
         (info.methods, info.observers, info.parts) = (methods, observers, parts);
-    }
-
-    fn parts(&mut self, of: &Type, members: &[Arc<Operation>], depth: usize) -> Vec<CallId> {
-        let mut parts = Vec::new();
-        for operation in members {
-            let gives_element = is_of_jdk(&operation.owner)
-                && ELEMENTS.contains(&(&*operation.name, &*operation.descriptor));
-            if gives_element || self.observes(operation) && !is_of_jdk(&operation.owner) {
-                // A container is no level of its own.
-                let depth = depth + usize::from(!gives_element);
-                let call = self.call(operation, Some(of), Bindings::new(), [depth; 2]);
-                parts.extend(call.filter(|&call| {
-                    gives_element || !self.can_assert(self.catalogue[call].result)
-                }));
-            }
-        }
-        parts
     }
 
     /// Whether a test may call the member on an object of this class.
@@ -130,7 +103,7 @@ impl Builder<'_> {
             && jdk::callable_through(&operation.name).any(|it| self.api.extends(class, it))
     }
 
-    fn observes(&self, operation: &Operation) -> bool {
+    pub(super) fn observes(&self, operation: &Operation) -> bool {
         let name = operation.name.as_str();
         let has_prefix = |prefix: &&str| {
             name.strip_prefix(*prefix).is_some_and(|rest| rest.starts_with(char::is_uppercase))
@@ -150,7 +123,7 @@ impl Builder<'_> {
                 || matches!(name, "size" | "length" | "peek" | "remaining" | "nextIndex"))
     }
 
-    fn can_assert(&self, id: TypeId) -> bool {
+    pub(super) fn can_assert(&self, id: TypeId) -> bool {
         let info = &self.catalogue[id];
         match info.shape {
             Shape::Array(element) => self.can_assert(element),

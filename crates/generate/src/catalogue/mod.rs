@@ -3,6 +3,7 @@
 mod builder;
 mod generics;
 mod helpers;
+mod hunting;
 mod jdk;
 mod makers;
 mod methods;

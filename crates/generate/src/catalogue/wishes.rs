@@ -42,8 +42,8 @@ pub(crate) struct Wishes {
     pub forbidden: Vec<Pattern>,
     pub favoured: Vec<Pattern>,
     pub files: Option<Files>,
-    /// Whether to list the parts of each type, and to let stubs note their arguments.
-    pub takes_apart: bool,
+    /// Whether two revisions are to be told apart, for which a sequence need not be a readable test.
+    pub is_for_hunt: bool,
 }
 
 impl Builder<'_> {

@@ -6,6 +6,7 @@ use mendel_java::names::simple_name;
 use mendel_java::value::Value;
 use mendel_jvm::invoke::{Stage, Wanted};
 
+use super::looks::after_failure;
 use crate::catalogue::{Catalogue, Shape};
 use crate::error::Result;
 use crate::finish::{ELSEWHERE, shrink};
@@ -125,7 +126,8 @@ impl Duel<'_, '_> {
         for count in counts {
             let mut whole = Sequence::default();
             for (earlier, completed) in &history[history.len() - count..] {
-                whole.append(&earlier.first(*completed));
+                let last = (*completed).min(earlier.len().saturating_sub(1));
+                whole.append(&after_failure(earlier.first(last + 1), last, self.catalogue));
             }
             whole.append(&suspect);
             let stands = self.stands_alone(&whole)?;
@@ -140,7 +142,7 @@ impl Duel<'_, '_> {
     /// The plainest sequence that still stands alone.
     pub fn minimised(&mut self, sequence: Sequence) -> Result<Sequence> {
         let (mut quickly, catalogue) = ([sequence.clone()], self.catalogue);
-        shrink(&mut quickly, catalogue, |candidates| {
+        let mut parts_sides = |candidates: &[(usize, Sequence)]| {
             let outcomes = self.run(&Vec::from_iter(candidates.iter().map(|it| &it.1)), &[])?;
             let parts = |(at, (_, sequence)): (usize, &(usize, Sequence))| {
                 let found =
@@ -148,7 +150,9 @@ impl Duel<'_, '_> {
                 is_last(found, sequence)
             };
             Ok(candidates.iter().enumerate().map(parts).collect())
-        })?;
+        };
+        // A long document can use up the first shrinking's passes.
+        (0..2).try_for_each(|_| shrink(&mut quickly, catalogue, &mut parts_sides))?;
         let [quickly] = quickly;
         if self.stands_alone(&quickly)? {
             return Ok(quickly);

@@ -115,6 +115,7 @@ fn steps(sequence: &Sequence, catalogue: &Catalogue) -> Vec<Step> {
                         .map(|it| Step::Replace(index, Expr::Number(it))),
                 );
             }
+            Expr::Caught(inner) => steps.push(Step::Replace(index, (**inner).clone())),
             // A `null` that is not needed would mislead the reader.
             Expr::Null => {
                 let place = copy.get_or_insert_with(|| sequence.clone()).part_mut(

@@ -17,6 +17,7 @@ const VARIABLE: u8 = 11;
 const ARRAY: u8 = 12;
 const CALL: u8 = 13;
 const LAMBDA: u8 = 14;
+const CAUGHT: u8 = 15;
 
 /// Gives the catalogue's types and calls the same numbers in the invoker.
 pub(crate) fn stage(catalogue: &Catalogue) -> Stage {
@@ -79,6 +80,7 @@ fn write_expr(out: &mut Vec<u8>, expr: &Expr, sequence: &Sequence, catalogue: &C
             }
             out.push(operands.len() as u8);
         }
+        Expr::Caught(_) => out.push(CAUGHT),
         Expr::Lambda(of, argument, _) => {
             tagged(LAMBDA, of.0);
             out.push(argument.unwrap_or(u8::MAX));

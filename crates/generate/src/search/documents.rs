@@ -17,6 +17,7 @@ use crate::sequence::{Expr, Text};
 const MOST_DOCUMENTS: usize = 100;
 const MOST_BYTES: usize = 900;
 const MOST_LINES: usize = 24;
+const TAB: u16 = b'\t' as u16;
 const NEWLINE: u16 = b'\n' as u16;
 
 /// The beginnings of the text files among the test resources that these classes name.
@@ -77,7 +78,11 @@ impl Editor<'_> {
     }
 
     /// Numbers in a document are mostly counts and positions, which matter when they are off by little.
+    /// A tab often stands where a blank is allowed too.
     fn changed_line(&mut self, line: &[u16]) -> Text {
+        if line.contains(&TAB) && self.random.u8(..4) == 0 {
+            return line.iter().map(|&unit| if unit == TAB { b' '.into() } else { unit }).collect();
+        }
         let is_digit = |at: &usize| u8::try_from(line[*at]).is_ok_and(|it| it.is_ascii_digit());
         let digit = self.random.choice(Vec::from_iter((0..line.len()).filter(is_digit)));
         let Some(at) = digit.filter(|_| self.random.bool()) else { return self.changed_text(line) };

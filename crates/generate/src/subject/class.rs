@@ -97,7 +97,7 @@ impl Subject {
             copies(&survey.classes, |class| used.contains(class) && !has_goals(class));
         neighbours.truncate(MOST_NEIGHBOURS);
         let mut help = Help::gather(site, &survey.existing, (name, &used), settings, help_class)?;
-        help.wishes.takes_apart = watched.is_some();
+        help.wishes.is_for_hunt = watched.is_some();
         let is_new = |class: &str| neighbours.iter().all(|it| it.name() != class);
         neighbours.extend(copies(&help.dependencies, is_new));
         let nearby =

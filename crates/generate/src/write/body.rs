@@ -99,6 +99,9 @@ impl Printer<'_> {
     fn define(&mut self, position: usize, needs_name: bool) -> Option<String> {
         let statement = &self.sequence.statements[position];
         let code = self.expr(&statement.expr);
+        if matches!(statement.expr, Expr::Caught(_)) {
+            return Some(code);
+        }
         let is_call =
             statement.expr.call().is_some_and(|it| self.catalogue[it].operation.kind != Kind::Read);
         if !needs_name && self.uses(statement) == 0 && is_call {

@@ -75,6 +75,9 @@ impl Printer<'_> {
             }
             Expr::Call(call, operands) => self.call(*call, operands),
             Expr::Lambda(of, argument, value) => self.lambda(*of, *argument, value),
+            Expr::Caught(inner) => {
+                format!("try {{ {}; }} catch (Exception ignored) {{}}", self.expr(inner))
+            }
         }
     }
 
@@ -151,7 +154,7 @@ impl Printer<'_> {
                 .clone(),
             Expr::Array(element, _) => self.catalogue[*element].of.clone().array(),
             Expr::Call(call, _) => self.catalogue[self.catalogue[*call].result].of.clone(),
-            Expr::Lambda(..) => return None,
+            Expr::Lambda(..) | Expr::Caught(_) => return None,
         })
     }
 

@@ -91,15 +91,17 @@ fn a_helper_that_returns_early_or_fails_is_an_assertion() {
 }
 
 #[test]
-fn callbacks_and_refusals_tell_the_sides_apart_but_clocks_and_kinds_of_list_do_not() {
+fn differences_off_the_plain_way_are_found_but_none_in_clocks_or_kinds_of_list() {
     let budget = std::time::Duration::from_secs(6);
     let generating = Some(mendel_generate::Options { budget, ..Default::default() });
     let (options, jdk) =
         (Options { generating, ..Options::default() }, mendel_testkit::default_jdk());
-    let found = check_with(include_str!("fixtures/callbacks.txt"), JUNIT_4, &jdk, options);
+    let found = check_with(include_str!("fixtures/detours.txt"), JUNIT_4, &jdk, options);
     let inputs = found.findings.iter().filter(|it| it.kind == Kind::DifferingInput);
-    let mut methods = Vec::from_iter(inputs.map(|it| &found.methods[it.method].label));
-    methods.sort();
-    methods.dedup();
-    assert_eq!(methods, ["Van.book(int)", "Van.drive(int, Tracker)"], "{:?}", found.findings);
+    let inputs = Vec::from_iter(inputs.map(|it| it.code.join(" ")));
+    let ways = ["Van.book(", ".movedArguments", "Toll.BRIDGE", "catch (", "Character.class"];
+    for way in ways {
+        assert!(inputs.iter().any(|it| it.contains(way)), "no {way} in {inputs:#?}");
+    }
+    assert!(!inputs.iter().any(|it| it.contains("elapsed") || it.contains("stops")), "{inputs:#?}");
 }

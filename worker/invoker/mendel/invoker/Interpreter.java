@@ -4,6 +4,7 @@ import java.lang.reflect.AccessibleObject;
 import java.lang.reflect.Array;
 import java.lang.reflect.Constructor;
 import java.lang.reflect.Field;
+import java.lang.reflect.InvocationTargetException;
 import java.lang.reflect.Method;
 import java.lang.reflect.Modifier;
 import java.lang.reflect.Proxy;
@@ -61,8 +62,10 @@ final class Interpreter {
         return array();
       case 13:
         return call(in.getChar());
-      default:
+      case 14:
         return lambda(members.type(in.getChar()), in.get(), evaluate());
+      default:
+        return caught();
     }
   }
 
@@ -73,6 +76,19 @@ final class Interpreter {
       units[i] = in.getChar();
     }
     return new String(units).intern();
+  }
+
+  /** The statement's own call may refuse its input. What a crash leaves behind is an accident. */
+  private Object caught() throws ReflectiveOperationException {
+    try {
+      evaluate();
+    } catch (InvocationTargetException failure) {
+      Throwable thrown = failure.getCause();
+      if (depth > 0 || thrown != Guard.thrownOnPurpose || !(thrown instanceof Exception)) {
+        throw new IllegalArgumentException("no refusal", thrown);
+      }
+    }
+    return null;
   }
 
   private Object array() throws ReflectiveOperationException {
