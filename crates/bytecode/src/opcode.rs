@@ -58,6 +58,7 @@ pub const FCMPG: u8 = 150;
 pub const DCMPL: u8 = 151;
 pub const DCMPG: u8 = 152;
 pub const IFEQ: u8 = 153;
+pub const IFNE: u8 = 154;
 pub const IFLE: u8 = 158;
 pub const IF_ICMPEQ: u8 = 159;
 pub const IF_ICMPLE: u8 = 164;

@@ -6,11 +6,11 @@ use crate::error::Result;
 use crate::lab::{Subject, Version, failure_of};
 use crate::result::Outcome;
 use crate::search::{Repair, Search};
+use crate::sharing::Harmless;
 use crate::survey::{Broken, Survey, Symptom};
 use crate::triage::{Alone, Diagnosis, Finding, History, Standing, rerun_alone};
 use mendel_java::patch::Patch;
 use mendel_jvm::{TestResult, Verdict};
-use std::collections::HashSet;
 use std::time::{Duration, Instant};
 
 /// A test counts as hung once it takes this many times as long as on the old code.
@@ -47,7 +47,7 @@ pub struct Clinic<'a, 'h> {
     pub blame: &'a Blame<'a>,
     pub adaptations: &'a Adaptations,
     pub accepted: Patch,
-    pub harmless: HashSet<Patch>,
+    pub harmless: Harmless,
     pub cut_short: bool,
 }
 
@@ -253,7 +253,6 @@ impl Clinic<'_, '_> {
             return Ok(Err(harvest.obstacle.map_or_else(unknown, |(_, finding)| finding)));
         };
         self.accepted = Patch::union([&self.accepted, &first.patch])?;
-        self.harmless.extend(harvest.repairs.iter().map(|it| it.patch.clone()));
         Ok(Ok(harvest.repairs))
     }
 }

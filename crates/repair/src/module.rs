@@ -101,7 +101,7 @@ fn mend(
     };
     job.cancel.put_off(|| {
         let mut cases = treat_all(&mut clinic, repairs)?;
-        selection::drop_failures_from_sparing(root, survey, &mut cases)?;
+        selection::drop_failures_from_sparing(root, survey, &adaptations, &mut cases)?;
         job.progress.stage("Confirming");
         let offers = confirm::together(root, survey, &adaptations, &mut cases)?;
         let subjects = Vec::from_iter(cases.iter().map(|case| case.broken.subject.clone()));

@@ -9,11 +9,13 @@ use mendel_project::Shard;
 use mendel_suite::install_probes;
 use mendel_suite::reach::{Memory, State, Tracker, Unreached};
 
+use crate::calls::Adaptations;
 use crate::clinic::Case;
 use crate::error::Result;
 use crate::lab::{Lab, Version};
 use crate::result::Outcome;
-use crate::survey::Survey;
+use crate::survey::{Survey, Symptom};
+use crate::triage::headline;
 
 #[derive(Default)]
 pub struct Selection {
@@ -64,12 +66,14 @@ impl Selection {
 pub fn drop_failures_from_sparing(
     version: &Version,
     survey: &Survey,
+    adaptations: &Adaptations,
     cases: &mut Vec<Case>,
 ) -> Result<()> {
     let is_doubtful = |case: &Case| {
         let outcome = case.verdict.as_ref().err().map(|finding| finding.outcome);
         matches!(outcome, Some(Outcome::AlreadyFailing | Outcome::OrderDependent))
             && case.broken.stub().is_none()
+            && adaptations.footing_of(&case.broken).is_none()
             && survey.passed_before.contains(&case.broken.subject.root)
     };
     let has_doubtful =
@@ -85,9 +89,17 @@ pub fn drop_failures_from_sparing(
         own.peek().is_some() && own.all(|it| !it.went_wrong())
     };
     cases.retain(|case| !(is_doubtful(case) && passes(case)));
-    // Otherwise a test that has failed since some commit would cost this run every time.
+    // One that fails alike either way would otherwise cost this run every time.
+    let fails_alike = |case: &&Case| {
+        let Symptom::Fails(first) = &case.broken.symptom else { return false };
+        results
+            .iter()
+            .any(|it| it.id == first.id && it.went_wrong() && headline(it) == headline(first))
+    };
     let mut memory = Memory::load(job.cache, job.project.root(), version.lab.module);
-    cases.iter().filter(|it| is_doubtful(it)).for_each(|it| memory.forget(&it.broken.subject.root));
+    for case in cases.iter().filter(|it| is_doubtful(it)).filter(fails_alike) {
+        memory.forget(&case.broken.subject.root);
+    }
     memory.save(job.cache);
     Ok(())
 }

@@ -1,6 +1,7 @@
 //! Which other tests share the code that a patch edits, and whether it breaks any of them.
 
-use std::collections::BTreeSet;
+use std::cell::RefCell;
+use std::collections::{BTreeSet, HashSet};
 use std::path::{Path, PathBuf};
 
 use mendel_java::edit::Edit;
@@ -11,6 +12,10 @@ use mendel_jvm::{Selector, TestId, TestResult};
 use crate::error::Result;
 use crate::lab::{Subject, Version, failure_of};
 use crate::survey::Survey;
+
+/// Each patch with the sharers that it has been seen not to harm. Tests that share a helper come to
+/// the same patch.
+pub type Harmless = RefCell<HashSet<(Patch, Vec<Selector>)>>;
 
 /// The healthy tests that may run code or read a file that `own` edits.
 pub fn sharers(root: &Version, survey: &Survey, subject: &Subject, own: &Patch) -> Vec<Selector> {

@@ -62,7 +62,7 @@ pub fn search(
                 }
                 other => other?,
             };
-        has_searched = true;
+        has_searched |= !reached.is_empty();
         let holder = |position: usize| catalog.get(ids[position]).holder;
         for it in disagreements {
             let message =

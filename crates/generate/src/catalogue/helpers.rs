@@ -8,7 +8,7 @@ use mendel_java::names::{package_of, simple_name};
 use mendel_java::sequence::{Kind, Operation};
 use mendel_java::types::{OBJECT, Type};
 
-use super::generics::{classes_in, without_wildcards};
+use super::generics::{STRING, classes_in, without_wildcards};
 use super::jdk::is_of_jdk;
 use super::model::{Catalogue, Shape, TypeId};
 use super::wishes::Wishes;
@@ -55,11 +55,19 @@ pub struct Member {
     pub name: String,
     /// The field that holds its result, or counts its calls.
     pub field: String,
-    /// The field that lists its plain arguments, if they are of interest.
+    /// The field that lists its arguments, if they are of interest.
     pub log: Option<String>,
     pub parameters: Vec<(String, Type)>,
     pub result: Type,
     pub throws: bool,
+}
+
+impl Member {
+    /// The positions of the parameters whose printed form is all that there is to them.
+    pub fn logged(&self) -> impl Iterator<Item = usize> {
+        let is_logged = |of: &Type| of.unboxed().is_primitive() || of.name() == STRING;
+        (0..self.parameters.len()).filter(move |&it| is_logged(&self.parameters[it].1))
+    }
 }
 
 /// Whether a stub's field of this name tells of the calls that it got, rather than holding a result.
@@ -141,8 +149,9 @@ fn stub(api: &Api, parent: Type, package: &str, logs: bool) -> Option<Stub> {
             && !is_objects
         {
             let stem = numbered(member.name.clone(), |it| fields.insert(it.clone()));
-            let has_plain = member.parameters.iter().any(|it| it.1.is_plain());
-            member.log = (logs && has_plain).then(|| format!("{stem}{LOG}"));
+            // How often, and in which order, code asks for a value is its own affair.
+            let is_told = member.result.is_void() && member.logged().next().is_some();
+            member.log = (logs && is_told).then(|| format!("{stem}{LOG}"));
             member.field = stem + if member.result.is_void() { COUNTER } else { "Result" };
             methods.push((can_write && is_visible).then_some(member)?);
         }

@@ -6,7 +6,7 @@ use mendel_java::names::simple_name;
 use mendel_java::value::Value;
 use mendel_jvm::invoke::{Stage, Wanted};
 
-use super::looks::after_failure;
+use super::looks::catching;
 use crate::catalogue::{Catalogue, Shape};
 use crate::error::Result;
 use crate::finish::{ELSEWHERE, shrink};
@@ -27,8 +27,36 @@ const SLOW_SHRINKING: Duration = Duration::from_millis(1500);
 /// How many of the sequences before a suspect are put in front of it, in one try after another.
 const PRELUDES: [usize; 4] = [0, 1, 3, 8];
 
-/// The sequences that ran before, each with how many of its statements both sides completed.
-pub(super) type History<'s> = [(&'s Sequence, usize)];
+/// A statement is known by one byte on its way to the JVM.
+const MOST_STATEMENTS: usize = u8::MAX as usize;
+
+/// A sequence that ran before a suspect, and may have left static state behind.
+pub(super) struct Earlier<'s> {
+    sequence: &'s Sequence,
+    /// On both sides.
+    completed: usize,
+    /// Whether the statement after those may have thrown on purpose.
+    is_refused: bool,
+}
+
+impl<'s> Earlier<'s> {
+    /// The outcomes are those of `observed`, which is `sequence` with observers.
+    pub fn new(sequence: &'s Sequence, observed: &Sequence, outcomes: [&Outcome; 2]) -> Self {
+        let completed = outcomes[0].completed.min(outcomes[1].completed);
+        let caught = observed.statements.iter().position(|it| matches!(it.expr, Expr::Caught(_)));
+        if caught.is_some_and(|at| at < completed) {
+            return Self { sequence, completed: sequence.len() - 1, is_refused: true };
+        }
+        let refuses =
+            |it: &&Outcome| matches!(it.ending, Ending::Threw { is_on_purpose: true, .. });
+        Self { sequence, completed, is_refused: outcomes.iter().all(refuses) }
+    }
+
+    fn prelude(&self, catalogue: &Catalogue) -> Sequence {
+        let count = self.completed.saturating_add(self.is_refused.into());
+        catching(self.sequence.first(count), self.completed, catalogue)
+    }
+}
 
 pub(super) struct Duel<'a, 'jvms> {
     pub catalogue: &'a Catalogue,
@@ -119,17 +147,19 @@ impl Duel<'_, '_> {
     pub fn self_contained(
         &mut self,
         suspect: Sequence,
-        history: &History,
+        history: &[Earlier],
     ) -> Result<Option<Sequence>> {
         let mut counts = Vec::from(PRELUDES.map(|count| count.min(history.len())));
         counts.dedup();
         for count in counts {
             let mut whole = Sequence::default();
-            for (earlier, completed) in &history[history.len() - count..] {
-                let last = (*completed).min(earlier.len().saturating_sub(1));
-                whole.append(&after_failure(earlier.first(last + 1), last, self.catalogue));
+            for earlier in &history[history.len() - count..] {
+                whole.append(&earlier.prelude(self.catalogue));
             }
             whole.append(&suspect);
+            if whole.len() > MOST_STATEMENTS {
+                break;
+            }
             let stands = self.stands_alone(&whole)?;
             tracing::debug!(count, stands, statements = whole.len(), "tried a suspect alone");
             if stands {

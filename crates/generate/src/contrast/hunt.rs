@@ -6,7 +6,7 @@ use std::time::{Duration, Instant};
 
 use mendel_bytecode::digest;
 
-use super::duel::{Duel, History, parting, told};
+use super::duel::{Duel, Earlier, parting, told};
 use super::looks::looked_at;
 use super::model::{Change, ChangedMethod, Contrasted, Disagreement};
 use super::pool::Pool;
@@ -141,7 +141,7 @@ impl<'a, 'f> Hunt<'a, 'f> {
         let mut history = Vec::new();
         for ((plain, sequence), (old, new)) in batch.iter().zip(&observed).zip(&outcomes) {
             let turn = history.len();
-            history.push((plain, old.completed.min(new.completed)));
+            history.push(Earlier::new(plain, sequence, [old, new]));
             self.pool.add(plain, new);
             self.note_answer(sequence, new);
             let Some(at) = parting(sequence, old, new, catalogue) else { continue };
@@ -173,7 +173,7 @@ impl<'a, 'f> Hunt<'a, 'f> {
         duel: &mut Duel,
         method: usize,
         suspect: Sequence,
-        history: &History,
+        history: &[Earlier],
     ) -> Result<()> {
         let call = suspect.statements.last().and_then(|it| it.expr.call());
         // Noise is cheaper to refute than to minimise.

@@ -16,7 +16,7 @@ const RUNS_PER_CATCH: usize = 8;
 pub(super) fn looked_at(plain: &Sequence, catalogue: &Catalogue, random: &mut Rng) -> Sequence {
     let (mut sequence, focus) = with_observers(plain.clone(), catalogue);
     if random.usize(..RUNS_PER_CATCH) == 0 {
-        return after_failure(sequence, focus, catalogue);
+        return catching(sequence, focus, catalogue);
     }
     let has_more = |at: &usize| {
         let info = &catalogue[sequence.statements[*at].of];
@@ -46,11 +46,7 @@ pub(super) fn looked_at(plain: &Sequence, catalogue: &Catalogue, random: &mut Rn
 }
 
 /// Lets the sequence go on if the statement at `position` is a call that throws.
-pub(super) fn after_failure(
-    mut sequence: Sequence,
-    position: usize,
-    catalogue: &Catalogue,
-) -> Sequence {
+pub(super) fn catching(mut sequence: Sequence, position: usize, catalogue: &Catalogue) -> Sequence {
     let call = sequence.statements.get(position).and_then(|it| it.expr.call());
     if call.is_some_and(|it| !catalogue[it].operation.is_field()) {
         sequence.catch(position);

@@ -8,6 +8,9 @@ use super::files::INDENT;
 use super::{file_factory, names};
 use crate::catalogue::{Helper, Member, Stub};
 
+/// Each entry copies the whole log, which a long loop must not pay for.
+const LONGEST_LOG: usize = 200;
+
 /// A stub has only the fields that `is_used` names.
 pub(super) fn lines(
     writer: &Writer,
@@ -77,11 +80,10 @@ fn members(
     blocks.join(&String::new())
 }
 
-/// The statement that adds a call's plain arguments to the field `log`.
+/// The statement that adds a call's arguments to the field `log`.
 fn noting(log: &str, method: &Member, names: &[String]) -> String {
-    let plain = names.iter().zip(&method.parameters).filter(|(_, (_, of))| of.is_plain());
-    let values = Vec::from_iter(plain.map(|(name, _)| name.as_str())).join(" + \", \" + ");
-    format!("this.{log} += \"(\" + {values} + \")\";")
+    let values = Vec::from_iter(method.logged().map(|it| &*names[it])).join(" + \", \" + ");
+    format!("if (this.{log}.length() < {LONGEST_LOG}) this.{log} += \"(\" + {values} + \")\";")
 }
 
 /// Their declaration, and their names.

@@ -44,8 +44,10 @@ fn call_of_helper<'a>(scene: &'a Scene<'a>) -> Option<(Node<'a>, Anchor)> {
 fn counterpart(call: &Event, anchor: Anchor, old: &Value) -> Option<Value> {
     let sought = old.as_string()?.to_string().to_lowercase();
     let others = call.arguments.iter().filter(|it| it.items().is_none() && !it.same_as(old));
-    // Where the text is still there, the helper objects to something else.
-    let texts = others.filter_map(Value::to_text);
-    let mut texts = texts.filter(|it| !it.to_string().to_lowercase().contains(&sought));
-    texts.find_map(|text| anchor.counterpart(old, &Value::String { text }))
+    let texts = Vec::from_iter(others.filter_map(Value::to_text));
+    // Where the text is still there, the helper objects to something else, or to the text itself.
+    if texts.iter().any(|it| it.to_string().to_lowercase().contains(&sought)) {
+        return None;
+    }
+    texts.into_iter().find_map(|text| anchor.counterpart(old, &Value::String { text }))
 }

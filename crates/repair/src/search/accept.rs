@@ -57,7 +57,8 @@ impl Search<'_> {
             );
         }
         let sharers = sharing::sharers(self.root, self.survey, self.subject, &patch);
-        if !sharers.is_empty() && !self.harmless.contains(&patch) {
+        let check = (patch.clone(), sharers.clone());
+        if !sharers.is_empty() && !self.harmless.borrow().contains(&check) {
             let is_namesake = |sharer: &Selector| {
                 sharer.only.as_ref().is_some_and(|test| test.method == self.subject.id.method)
             };
@@ -78,6 +79,7 @@ impl Search<'_> {
                     harmed.method
                 ));
             }
+            self.harmless.borrow_mut().insert(check);
         }
         harvest.repairs.push(Repair { patch, steps: steps.to_vec() });
         Ok(End::Found)

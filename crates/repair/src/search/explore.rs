@@ -1,7 +1,6 @@
 //! The search for one test's repair: propose an edit for its first failure, compile and run it,
 //! and go on with the next failure until the test passes.
 
-use std::collections::HashSet;
 use std::time::Instant;
 
 use mendel_java::patch::Patch;
@@ -16,6 +15,7 @@ use crate::lab::{Subject, Version, failure_of};
 use crate::proposal::Proposal;
 use crate::result::Outcome;
 use crate::scene::Halt;
+use crate::sharing::Harmless;
 use crate::survey::Survey;
 use crate::symbolic::Solved;
 use crate::triage::{Diagnosis, Finding, Standing, UserEdits};
@@ -33,8 +33,7 @@ pub struct Search<'a> {
     pub user_edits: &'a UserEdits<'a>,
     /// The repairs of other tests so far, which this one must not contradict.
     pub accepted: &'a Patch,
-    /// The patches that have been seen to harm no other test. Tests that share a helper share its repair.
-    pub harmless: &'a HashSet<Patch>,
+    pub harmless: &'a Harmless,
     pub deadline: Instant,
 }
 

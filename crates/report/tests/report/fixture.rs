@@ -63,7 +63,7 @@ pub fn mixed() -> Repairs {
     let groups = vec![
         Group {
             kind: GroupKind::Call,
-            ranking: Some("it has the old code".into()),
+            ranking: Some("it has the old name".into()),
             changes: vec![change(8, "public int total() {", "public int sum() {")],
             ..group("Cart.total() is now sum()", vec![0], vec![renamed])
         },

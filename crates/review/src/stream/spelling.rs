@@ -129,7 +129,8 @@ impl Speller<'_> {
                 let name = self.layouts.numbered(*number).map(|layout| simple_name(&layout.name));
                 let is_spelled =
                     |name: &&str| !name.starts_with(|first: char| first.is_ascii_digit());
-                name.filter(is_spelled).unwrap_or("Object").to_owned()
+                let name = name.unwrap_or("Object");
+                Some(name).filter(is_spelled).unwrap_or("<anonymous>").to_owned()
             }
         }
     }

@@ -103,5 +103,10 @@ fn differences_off_the_plain_way_are_found_but_none_in_clocks_or_kinds_of_list()
     for way in ways {
         assert!(inputs.iter().any(|it| it.contains(way)), "no {way} in {inputs:#?}");
     }
-    assert!(!inputs.iter().any(|it| it.contains("elapsed") || it.contains("stops")), "{inputs:#?}");
+    assert!(
+        !inputs
+            .iter()
+            .any(|it| ["elapsed", "stops", "fareArguments"].iter().any(|no| it.contains(no))),
+        "{inputs:#?}"
+    );
 }

@@ -176,7 +176,7 @@ final class Batch {
     }
   }
 
-  private static boolean isOnPurpose(Throwable thrown) {
+  static boolean isOnPurpose(Throwable thrown) {
     if (thrown == Guard.thrownOnPurpose || thrown.getClass() != NullPointerException.class) {
       return thrown == Guard.thrownOnPurpose;
     }

@@ -84,7 +84,7 @@ final class Interpreter {
       evaluate();
     } catch (InvocationTargetException failure) {
       Throwable thrown = failure.getCause();
-      if (depth > 0 || thrown != Guard.thrownOnPurpose || !(thrown instanceof Exception)) {
+      if (depth > 0 || !Batch.isOnPurpose(thrown) || !(thrown instanceof Exception)) {
         throw new IllegalArgumentException("no refusal", thrown);
       }
     }

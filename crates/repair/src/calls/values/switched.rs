@@ -12,7 +12,6 @@ use crate::calls::problem::Problem;
 
 /// Less than a neutral value costs, and more than one that main code's callers pass.
 const COST: f64 = 0.4;
-const IFNE: u8 = IFEQ + 1;
 
 /// How many more times each instruction stands in one piece of code than in another.
 type Surplus<'a> = HashMap<(u8, &'a Operand), i32>;
@@ -29,7 +28,16 @@ impl Problem<'_> {
         let (old_class, _) = self.world.diff.old.code_of(self.old)?;
         let (class, method) = self.api().code_of(new)?;
         let flag = Flag::of(new, method, index)?;
-        let [lowered, raised] = [false, true].map(|value| flag.distance(class, value, old_class));
+        if class.name != self.world.diff.new_name(&old_class.name) {
+            return None;
+        }
+        let (added_anyway, _) = flag.changes(class, &[false, true], old_class);
+        // A value counts only if all that it alone lets run is old code.
+        let lost_under = |value: bool| {
+            let (added, lost) = flag.changes(class, &[value], old_class);
+            if added == added_anyway { lost } else { i32::MAX }
+        };
+        let [lowered, raised] = [false, true].map(lost_under);
         let value = Term::Literal(Value::Boolean { value: raised < lowered });
         (raised != lowered).then(|| Offer::new(value, COST, Footing::Guess))
     }
@@ -53,15 +61,18 @@ impl<'a> Flag<'a> {
         })
     }
 
-    /// In how many instructions the old class differs from what can run of `class` under `value`.
-    fn distance(&self, class: &ClassInfo, value: bool, old: &ClassInfo) -> i32 {
+    /// How many instructions are added to `old`, and how many lost, in the part of `class` that can run
+    /// under each of these values.
+    fn changes(&self, class: &ClassInfo, values: &[bool], old: &ClassInfo) -> (i32, i32) {
         let mut surplus = Surplus::new();
         for method in &class.methods {
-            let live = self.reachable(method, value).into_iter();
-            tally(&mut surplus, live.map(|at| &method.instructions[at]), 1);
+            let each = values.iter().map(|&value| self.reachable(method, value));
+            let live = each.reduce(|one, other| &one & &other).unwrap_or_default();
+            tally(&mut surplus, live.into_iter().map(|at| &method.instructions[at]), 1);
         }
         tally(&mut surplus, old.methods.iter().flat_map(|it| &it.instructions), -1);
-        surplus.values().map(|count| count.abs()).sum()
+        let sum = |sign: i32| surplus.values().map(|count| (sign * count).max(0)).sum();
+        (sum(1), sum(-1))
     }
 
     fn is_read_by(&self, instruction: &Instruction, method: &MethodInfo) -> bool {
