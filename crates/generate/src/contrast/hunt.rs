@@ -20,6 +20,8 @@ use crate::write;
 
 const BATCH: usize = 200;
 const TURN: Duration = Duration::from_millis(600);
+/// A run without end takes seconds to confirm, so for this long other differences go first.
+const PATIENCE_WITH_ENDLESS: Duration = Duration::from_secs(2);
 const MOST_PER_METHOD: usize = 3;
 /// In one round.
 const MOST_EXAMINED: usize = 4;
@@ -35,6 +37,7 @@ pub(super) struct Hunt<'a, 'f> {
     /// The calls of each reported sequence.
     kinds: HashSet<Vec<CallId>>,
     false_starts: BTreeMap<Option<CallId>, usize>,
+    first_endless: Option<Instant>,
     /// For each method without tests that answers yes or no, the plainest way to each answer.
     pub answers: BTreeMap<(CallId, i32), Sequence>,
 }
@@ -47,8 +50,8 @@ impl<'a, 'f> Hunt<'a, 'f> {
         pool: Pool,
         found: &'f mut Contrasted,
     ) -> Self {
-        let (kinds, false_starts, answers) = Default::default();
-        Self { site, subject, change, pool, found, kinds, false_starts, answers }
+        let (kinds, false_starts, first_endless, answers) = Default::default();
+        Self { site, subject, change, pool, found, kinds, false_starts, first_endless, answers }
     }
 
     pub fn run<'j>(
@@ -115,6 +118,11 @@ impl<'a, 'f> Hunt<'a, 'f> {
             && !self.found.disagreements.is_empty()
     }
 
+    fn is_time_for_endless(&mut self, method: usize) -> bool {
+        self.first_endless.get_or_insert_with(Instant::now).elapsed() >= PATIENCE_WITH_ENDLESS
+            && self.count_in(method) == 0
+    }
+
     fn is_noisy(&self, call: Option<CallId>) -> bool {
         self.false_starts.get(&call) >= Some(&MOST_FALSE_STARTS)
     }
@@ -148,6 +156,10 @@ impl<'a, 'f> Hunt<'a, 'f> {
             let Some(method) = self.pool.method_of(new).or(self.change.cause_of_others) else {
                 continue;
             };
+            let is_endless = |it: &Outcome| it.ending == Ending::Exhausted && it.completed == at;
+            if (is_endless(old) || is_endless(new)) && !self.is_time_for_endless(method) {
+                continue;
+            }
             if !self.is_noisy(sequence.statements[at].expr.call())
                 && self.count_in(method) < MOST_PER_METHOD
             {
