@@ -34,6 +34,7 @@ project(':app') {
 }"#;
 
 const FIXTURE: &str = "public class Samples { public static int fee() { return Fees.flat(); } }";
+const CORE_TEST: &str = "class FeesTest { @org.junit.jupiter.api.Test void label() { assert Fees.label(\"x\").endsWith(\"x\"); } }";
 const APP: &str = "class App { static int twice(int fee) { return Made.two() * fee; } }";
 
 const TESTS: &str = r#"
@@ -67,6 +68,7 @@ fn fixtures_and_tests_of_several_projects_are_repaired() {
         ("mendel.toml", "build-arg = '-Punit=ct'"),
         ("core/src/main/java/Fees.java", &fees("flat", " ")),
         ("core/src/testFixtures/java/Samples.java", FIXTURE),
+        ("core/src/test/java/FeesTest.java", CORE_TEST),
         ("app/src/main/java/App.java", APP),
         ("app/src/main/resources/name.txt", "$name"),
         ("app/src/test/java/Checks.java", TESTS),
@@ -84,8 +86,8 @@ fn fixtures_and_tests_of_several_projects_are_repaired() {
 
     let of_core = Run::of(sandbox.mendel().args(["repair", "--module=core", "--format=json"]));
     let of_core = of_core.exits(0).json();
-    assert_eq!((&of_core["tests_run"], &of_core["notes"]), (&0.into(), &serde_json::json!([])));
+    assert_eq!((&of_core["tests_run"], &of_core["notes"]), (&1.into(), &serde_json::json!([])));
 
     let run = Run::of(sandbox.mendel().args(["doctor", "--tests"])).exits(0);
-    assert!(run.stdout.contains("3 pass and 0 fail, in each class as in Gradle"), "{}", run.stdout);
+    assert!(run.stdout.contains("4 pass and 0 fail, in each class as in Gradle"), "{}", run.stdout);
 }
