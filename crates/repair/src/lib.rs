@@ -20,6 +20,7 @@ mod old_side;
 pub use mendel_jvm::probed;
 pub mod measure;
 mod pointer;
+mod predecessors;
 mod proposal;
 pub mod result;
 mod scene;

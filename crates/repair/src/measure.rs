@@ -126,8 +126,8 @@ fn survey(root: &Version, suite: &[Selector], results: &[TestResult]) -> Survey 
     let roots: BTreeSet<String> = tests.values().map(|(root, _)| root.clone()).collect();
     Survey {
         passed_before: Default::default(),
-        tests_spared: 0,
-        spared: 0,
+        tests_spared: Default::default(),
+        spared: Default::default(),
         invocations: 0,
         roots: roots.into_iter().collect(),
         tests,

@@ -14,7 +14,7 @@ use crate::old_side::OldSide;
 use crate::result::Repairs;
 use crate::survey::Survey;
 use crate::triage::{History, UserEdits};
-use crate::{confirm, faults, groups, selection};
+use crate::{confirm, faults, groups, predecessors};
 
 /// The first stage that progress reports once both sides are built.
 pub const STAGE_AFTER_BUILDS: &str = "Comparing the two builds";
@@ -50,8 +50,8 @@ pub fn repair(
         job.progress.stage("Building the base");
         mend(&version, old.get(module)?, &mut survey, filter, repairs)?;
     }
-    repairs.classes_spared += survey.spared;
-    repairs.tests_spared += survey.tests_spared;
+    repairs.classes_spared += survey.spared.len();
+    repairs.tests_spared += survey.tests_spared.len();
     repairs.tests_run += survey.invocations;
     Ok(())
 }
@@ -89,19 +89,19 @@ fn mend(
     survey.broken.sort_by(|a, b| a.subject.id.cmp(&b.subject.id));
 
     job.progress.stage("Repairing");
-    let mut clinic = Clinic {
-        root,
-        survey,
-        history: &history,
-        blame: &blame,
-        adaptations: &adaptations,
-        accepted: Patch::default(),
-        harmless: Default::default(),
-        cut_short: adaptations.cut_short,
-    };
     job.cancel.put_off(|| {
+        let mut clinic = Clinic {
+            root,
+            survey,
+            history: &history,
+            blame: &blame,
+            adaptations: &adaptations,
+            accepted: Patch::default(),
+            harmless: Default::default(),
+            cut_short: adaptations.cut_short,
+        };
         let mut cases = treat_all(&mut clinic, repairs)?;
-        selection::drop_failures_from_sparing(root, survey, &adaptations, &mut cases)?;
+        repairs.notes.extend(predecessors::rerun_with(root, survey, &adaptations, &mut cases)?);
         job.progress.stage("Confirming");
         let offers = confirm::together(root, survey, &adaptations, &mut cases)?;
         let subjects = Vec::from_iter(cases.iter().map(|case| case.broken.subject.clone()));

@@ -4,18 +4,13 @@
 use std::collections::BTreeSet;
 
 use mendel_bytecode::Probes;
-use mendel_jvm::{Runner, Selector, TestResult};
+use mendel_jvm::{Runner, TestResult};
 use mendel_project::Shard;
 use mendel_suite::install_probes;
 use mendel_suite::reach::{Memory, State, Tracker, Unreached};
 
-use crate::calls::Adaptations;
-use crate::clinic::Case;
 use crate::error::Result;
 use crate::lab::{Lab, Version};
-use crate::result::Outcome;
-use crate::survey::{Survey, Symptom};
-use crate::triage::headline;
 
 #[derive(Default)]
 pub struct Selection {
@@ -59,47 +54,4 @@ impl Selection {
         version.lab.side.restore_main()?;
         version.install()
     }
-}
-
-/// A test may need a spared one to run before it, and then fails without it on the old code too.
-/// Drops the cases that pass behind all the tests that the build runs first.
-pub fn drop_failures_from_sparing(
-    version: &Version,
-    survey: &Survey,
-    adaptations: &Adaptations,
-    cases: &mut Vec<Case>,
-) -> Result<()> {
-    let is_doubtful = |case: &Case| {
-        let outcome = case.verdict.as_ref().err().map(|finding| finding.outcome);
-        matches!(outcome, Some(Outcome::AlreadyFailing | Outcome::OrderDependent))
-            && case.broken.stub().is_none()
-            && adaptations.footing_of(&case.broken).is_none()
-            && survey.passed_before.contains(&case.broken.subject.root)
-    };
-    let has_doubtful =
-        |root: &String| cases.iter().any(|it| is_doubtful(it) && it.broken.subject.root == *root);
-    let job = version.lab.job;
-    let last = survey.roots.iter().rposition(has_doubtful);
-    let Some(last) = last.filter(|_| !job.cancel.is_requested()) else { return Ok(()) };
-    job.progress.stage("Running the spared tests, which a failing one may need");
-    let roots = survey.roots[..=last].iter().map(|it| Selector { root: it.clone(), only: None });
-    let results = version.run_all(&Vec::from_iter(roots), true, job.options.test_time_limit)?;
-    let passes = |case: &Case| {
-        let mut own = results.iter().filter(|it| it.id == case.broken.subject.id).peekable();
-        own.peek().is_some() && own.all(|it| !it.went_wrong())
-    };
-    cases.retain(|case| !(is_doubtful(case) && passes(case)));
-    // One that fails alike either way would otherwise cost this run every time.
-    let fails_alike = |case: &&Case| {
-        let Symptom::Fails(first) = &case.broken.symptom else { return false };
-        results
-            .iter()
-            .any(|it| it.id == first.id && it.went_wrong() && headline(it) == headline(first))
-    };
-    let mut memory = Memory::load(job.cache, job.project.root(), version.lab.module);
-    for case in cases.iter().filter(|it| is_doubtful(it)).filter(fails_alike) {
-        memory.forget(&case.broken.subject.root);
-    }
-    memory.save(job.cache);
-    Ok(())
 }

@@ -18,10 +18,10 @@ const PATIENCE_AFTER_HANG: u32 = 4;
 pub struct Survey {
     /// The classes that the build would hand to the framework.
     pub roots: Vec<String>,
-    /// How many of them were not run, since the change cannot reach them.
-    pub spared: usize,
+    /// Those that were not run, since the change cannot reach them.
+    pub spared: BTreeSet<String>,
     /// The same for the slow tests of the other classes.
-    pub tests_spared: usize,
+    pub tests_spared: BTreeSet<TestId>,
     /// If any were spared, the classes that have passed in some earlier run.
     pub passed_before: BTreeSet<String>,
     /// Of the wanted tests, counted as a build tool counts: each row of a parameterized test is one.
@@ -58,7 +58,7 @@ impl Survey {
         let mut runner = job.workers.runner(&spec)?;
         runner.left_out.clone_from(&selection.spared.tests);
         let is_spared = |root: &&String| selection.spared.roots.contains(*root);
-        let spared = roots.iter().filter(is_named).filter(is_spared).count();
+        let spared = roots.iter().filter(is_named).filter(is_spared).cloned().collect();
         let selectors = roots
             .iter()
             .filter(is_named)
@@ -87,7 +87,7 @@ impl Survey {
         let left_out = selection.spared.tests.into_iter();
         let tests =
             BTreeMap::from_iter(left_out.filter_map(|it| Some((it.only?, (it.root, true)))));
-        let tests_spared = tests.len();
+        let tests_spared = tests.keys().cloned().collect();
         let (passed_before, broken) = (selection.passed_before, Vec::new());
         let mut survey =
             Self { roots, spared, tests_spared, passed_before, invocations, tests, broken };
@@ -160,6 +160,19 @@ impl Survey {
             }
         }
         Ok(())
+    }
+
+    /// Returns those of these later results that are of tests which had been spared.
+    pub fn count_as_run<'r>(&mut self, results: &'r [TestResult]) -> Vec<&'r TestResult> {
+        let was_spared =
+            |it: &&TestResult| self.spared.contains(&it.root) || self.tests_spared.contains(&it.id);
+        let late = Vec::from_iter(results.iter().filter(was_spared));
+        for result in &late {
+            self.spared.remove(&result.root);
+            self.tests_spared.remove(&result.id);
+        }
+        self.invocations += late.len();
+        late
     }
 
     fn add(&mut self, broken: Broken) {

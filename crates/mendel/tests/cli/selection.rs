@@ -170,8 +170,8 @@ fn a_cache_behind_accessors_ties_its_readers_to_what_would_fill_it() {
     assert_eq!(tests_run(&sandbox), 2);
 }
 
-#[test]
-fn a_test_that_needs_a_spared_one_before_it_is_not_called_broken() {
+/// A test of the cart needs the slow `AbacusTest` before it, which the last edit does not reach.
+fn shop_with_a_spared_predecessor() -> Sandbox {
     let sandbox = Sandbox::shop();
     sandbox.write(
         "src/test/java/shop/AbacusTest.java",
@@ -180,6 +180,7 @@ public class AbacusTest {
   @org.junit.Test public void opens() throws Exception {
     Thread.sleep(1100);
     System.setProperty("shop.open", new Cart().currency());
+    org.junit.Assert.assertNull(System.getenv("SHOP_HOLIDAY"));
   }
 }
 "#,
@@ -192,7 +193,51 @@ public class AbacusTest {
     let sandbox = sandbox.committed();
     assert_eq!(tests_run(&sandbox), 3);
     sandbox.edit(MAIN, "21", "Math.abs(21)");
-    let report = sandbox.run("repair --format json").exits(0).json();
-    assert_eq!(report["classes_spared"], 1);
+    sandbox
+}
+
+#[test]
+fn a_test_that_needs_a_spared_one_before_it_is_not_called_broken() {
+    let report = shop_with_a_spared_predecessor().run("repair --format json").exits(0).json();
     assert_eq!(report["tests"], serde_json::json!([]));
+    assert_eq!((&report["tests_run"], &report["classes_spared"]), (&3.into(), &0.into()));
+}
+
+#[test]
+fn a_spared_test_that_fails_when_it_runs_after_all_is_named_and_not_spared_again() {
+    let sandbox = shop_with_a_spared_predecessor();
+    let repair = || {
+        Run::of(sandbox.mendel().env("SHOP_HOLIDAY", "yes").args(["repair", "--format=json"]))
+            .json()
+    };
+    let notes = repair()["notes"].to_string();
+    assert!(notes.contains("shop.AbacusTest#opens was spared at first"), "{notes}");
+    assert_eq!(repair()["tests"][0]["id"], "shop.AbacusTest#opens");
+}
+
+#[test]
+fn tests_under_mockitos_runner_run_together() {
+    let sandbox = shop_with_rates("@org.junit.runner.RunWith(MockitoJUnitRunner.class)");
+    sandbox.write(
+        "src/test/java/shop/MockitoJUnitRunner.java",
+        "package shop;
+public class MockitoJUnitRunner extends org.junit.runners.BlockJUnit4ClassRunner {
+  public MockitoJUnitRunner(Class<?> tests) throws Exception { super(tests); }
+}",
+    );
+    assert_eq!(tests_run(&sandbox), 7);
+    sandbox.edit(RATES, "return 0", "return Math.abs(0)");
+    assert!(tests_run(&sandbox).as_u64() >= Some(5));
+}
+
+#[test]
+fn tests_that_are_set_to_run_in_parallel_run_together() {
+    let sandbox = shop_with_rates("");
+    sandbox.write(
+        "src/test/resources/junit-platform.properties",
+        "junit.jupiter.execution.parallel.enabled = true",
+    );
+    assert_eq!(tests_run(&sandbox), 7);
+    sandbox.edit(RATES, "return 0", "return Math.abs(0)");
+    assert!(tests_run(&sandbox).as_u64() >= Some(5));
 }

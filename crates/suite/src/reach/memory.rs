@@ -153,8 +153,9 @@ impl Memory {
         self.passes.keys().filter(|it| it.only.is_none()).map(|it| it.root.clone()).collect()
     }
 
+    /// Forgets a class with its slow tests.
     pub fn forget(&mut self, root: &str) {
-        self.passes.remove(&Selector { root: root.into(), only: None });
+        self.passes.retain(|selector, _| selector.root != root);
     }
 
     pub fn save(&self, cache: &Cache) {
