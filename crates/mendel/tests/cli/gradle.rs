@@ -88,6 +88,12 @@ fn fixtures_and_tests_of_several_projects_are_repaired() {
     let of_core = of_core.exits(0).json();
     assert_eq!((&of_core["tests_run"], &of_core["notes"]), (&1.into(), &serde_json::json!([])));
 
+    for file in ["core/src/main/java/Fees.java", "app/src/main/java/App.java"] {
+        sandbox.edit(file, "; } }", "; } int idle() { return 0; } }");
+    }
+    let of_app = sandbox.run("review --module=app --format=json").json()["findings"].to_string();
+    assert!(of_app.contains("App#idle") && !of_app.contains("Fees#idle"), "{of_app}");
+
     let run = Run::of(sandbox.mendel().args(["doctor", "--tests"])).exits(0);
     assert!(run.stdout.contains("4 pass and 0 fail, in each class as in Gradle"), "{}", run.stdout);
 }

@@ -69,6 +69,11 @@ fn testng_is_run_and_repaired_in_old_and_new_versions() {
 }
 
 #[test]
+fn a_library_class_that_one_test_leaves_unusable_does_not_fail_the_next() {
+    Fixture::new("spoilt", JUNIT4, 8).check();
+}
+
+#[test]
 fn renames_are_followed_at_every_site() {
     let repairs = Fixture::new("renames", JUNIT4, 8).check();
     let kinds: Vec<GroupKind> = repairs.groups.iter().map(|group| group.kind).collect();

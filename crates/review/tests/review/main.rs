@@ -110,3 +110,13 @@ fn differences_off_the_plain_way_are_found_but_none_in_clocks_or_kinds_of_list()
         "{inputs:#?}"
     );
 }
+
+#[test]
+fn a_run_without_end_is_reported_when_nothing_else_differs() {
+    let generating = Some(mendel_generate::Options::default());
+    let (options, jdk) =
+        (Options { generating, ..Options::default() }, mendel_testkit::default_jdk());
+    let found = check_with(include_str!("fixtures/endless.txt"), JUNIT_4, &jdk, options);
+    let input = found.findings.iter().find(|it| it.kind == Kind::DifferingInput).unwrap();
+    assert_eq!(input.code, ["Pallet.layers(true);"]);
+}
