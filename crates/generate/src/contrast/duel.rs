@@ -1,7 +1,9 @@
 //! The two revisions side by side, and what counts as a disagreement between them.
 
+use std::collections::HashSet;
 use std::time::{Duration, Instant};
 
+use mendel_bytecode::digest;
 use mendel_java::names::simple_name;
 use mendel_java::value::Value;
 use mendel_jvm::invoke::{Stage, Wanted};
@@ -16,6 +18,8 @@ use crate::sequence::{Expr, Sequence};
 const FUEL: u32 = 60_000;
 /// A side that uses this up, while the other needs a thousandth of it, is taken to run for ever.
 const MUCH_FUEL: u32 = 20_000_000;
+/// For running a sequence again that has used up `MUCH_FUEL` on that side.
+const FUEL_ONCE_ENDLESS: u32 = MUCH_FUEL / 20;
 
 /// An identity hash stays the same within one class loader, and can order two objects either way.
 const ROUNDS: usize = 6;
@@ -62,6 +66,8 @@ pub(super) struct Duel<'a, 'jvms> {
     pub catalogue: &'a Catalogue,
     pub old: &'a mut Invokers<'jvms>,
     pub new: &'a mut Invokers<'jvms>,
+    /// Digests of a sequence with the class path on which it did not end.
+    known_endless: HashSet<u64>,
 }
 
 /// The first statement at which the two runs part.
@@ -107,7 +113,20 @@ pub(super) fn parting(
     at.filter(is_sure).filter(|at| *at < sequence.len())
 }
 
-impl Duel<'_, '_> {
+/// Whether a side ran out of fuel in the statement `at`.
+pub(super) fn is_endless_at(at: usize, outcomes: [&Outcome; 2]) -> bool {
+    outcomes.iter().any(|it| it.ending == Ending::Exhausted && it.completed == at)
+}
+
+impl<'a, 'jvms> Duel<'a, 'jvms> {
+    pub fn new(
+        catalogue: &'a Catalogue,
+        old: &'a mut Invokers<'jvms>,
+        new: &'a mut Invokers<'jvms>,
+    ) -> Self {
+        Self { catalogue, old, new, known_endless: HashSet::new() }
+    }
+
     /// The outcomes on the old side and on the new. Some at the end may be missing.
     pub fn run(
         &mut self,
@@ -169,14 +188,16 @@ impl Duel<'_, '_> {
         Ok(None)
     }
 
-    /// The plainest sequence that still stands alone.
-    pub fn minimised(&mut self, sequence: Sequence) -> Result<Sequence> {
+    /// The plainest sequence that still stands alone, and is endless if this one is.
+    pub fn minimised(&mut self, sequence: Sequence, is_endless: bool) -> Result<Sequence> {
         let (mut quickly, catalogue) = ([sequence.clone()], self.catalogue);
         let mut parts_sides = |candidates: &[(usize, Sequence)]| {
             let outcomes = self.run(&Vec::from_iter(candidates.iter().map(|it| &it.1)), &[])?;
             let parts = |(at, (_, sequence)): (usize, &(usize, Sequence))| {
-                let found =
-                    outcomes.get(at).and_then(|(old, new)| parting(sequence, old, new, catalogue));
+                let found = outcomes.get(at).and_then(|(old, new)| {
+                    let found = parting(sequence, old, new, catalogue);
+                    found.filter(|&at| !is_endless || is_endless_at(at, [old, new]))
+                });
                 is_last(found, sequence)
             };
             Ok(candidates.iter().enumerate().map(parts).collect())
@@ -251,11 +272,15 @@ impl Duel<'_, '_> {
         let (zone, locale) = place.map(|it| (it.1.into(), it.2.into())).unzip();
         self.old.load(Stage { zone, locale, ..stage.clone() });
         let wanted = Wanted { digests: true, describes: true, traces: false };
-        let orders = Orders { catalogue: self.catalogue, bars: &[], fuel: MUCH_FUEL, wanted };
+        let key = digest::of((sequence, &stage.classpath));
+        let fuel = if self.known_endless.contains(&key) { FUEL_ONCE_ENDLESS } else { MUCH_FUEL };
+        let orders = Orders { catalogue: self.catalogue, bars: &[], fuel, wanted };
         let mut runs = self.old.run(&[sequence.into()], orders)?;
         // An endless run is costly, and a repeat would show no more.
         if runs.iter().all(|it| it.ending != Ending::Exhausted) {
             runs.extend(self.old.run(&[sequence.into(); 3], orders)?);
+        } else {
+            self.known_endless.insert(key);
         }
         let repeats = runs.windows(2).all(|it| is_alike(&it[0], &it[1]));
         // The first run may read a clock or a random source only to initialise a class.

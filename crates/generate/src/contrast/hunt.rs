@@ -6,7 +6,8 @@ use std::time::{Duration, Instant};
 
 use mendel_bytecode::digest;
 
-use super::duel::{Duel, Earlier, parting, told};
+use super::duel::{Duel, Earlier, is_endless_at, parting, told};
+use super::endless::Endless;
 use super::looks::looked_at;
 use super::model::{Change, ChangedMethod, Contrasted, Disagreement};
 use super::pool::Pool;
@@ -20,8 +21,6 @@ use crate::write;
 
 const BATCH: usize = 200;
 const TURN: Duration = Duration::from_millis(600);
-/// A run without end takes seconds to confirm, so for this long other differences go first.
-const PATIENCE_WITH_ENDLESS: Duration = Duration::from_secs(2);
 const MOST_PER_METHOD: usize = 3;
 /// In one round.
 const MOST_EXAMINED: usize = 4;
@@ -34,10 +33,10 @@ pub(super) struct Hunt<'a, 'f> {
     change: &'a Change,
     pub pool: Pool,
     found: &'f mut Contrasted,
-    /// The calls of each reported sequence.
-    kinds: HashSet<Vec<CallId>>,
+    /// The calls of each reported sequence, and whether it is endless on a side.
+    kinds: HashSet<(Vec<CallId>, bool)>,
     false_starts: BTreeMap<Option<CallId>, usize>,
-    first_endless: Option<Instant>,
+    endless: Endless,
     /// For each method without tests that answers yes or no, the plainest way to each answer.
     pub answers: BTreeMap<(CallId, i32), Sequence>,
 }
@@ -50,8 +49,8 @@ impl<'a, 'f> Hunt<'a, 'f> {
         pool: Pool,
         found: &'f mut Contrasted,
     ) -> Self {
-        let (kinds, false_starts, first_endless, answers) = Default::default();
-        Self { site, subject, change, pool, found, kinds, false_starts, first_endless, answers }
+        let (kinds, false_starts, endless, answers) = Default::default();
+        Self { site, subject, change, pool, found, kinds, false_starts, endless, answers }
     }
 
     pub fn run<'j>(
@@ -82,7 +81,7 @@ impl<'a, 'f> Hunt<'a, 'f> {
                     .filter(|it| tried.insert(digest::of(&it.sequence)))
                     .map(|it| it.sequence.clone()),
             );
-            let mut duel = Duel { catalogue: &subject.catalogue, old, new };
+            let mut duel = Duel::new(&subject.catalogue, old, new);
             let end = deadline.min(Instant::now() + 2 * TURN);
             loop {
                 let mut batch = Vec::from_iter(fresh.drain(..fresh.len().min(BATCH)));
@@ -107,6 +106,11 @@ impl<'a, 'f> Hunt<'a, 'f> {
                 }
             }
         }
+        let mut duel = Duel::new(&subject.catalogue, old, new);
+        let rest = std::mem::take(&mut self.endless).into_rest().take(MOST_EXAMINED);
+        for (method, suspect) in rest.take_while(|_| !job.cancel.is_cancelled()) {
+            self.examine(&mut duel, method, suspect, true, &[])?;
+        }
         Ok(search)
     }
 
@@ -116,11 +120,6 @@ impl<'a, 'f> Hunt<'a, 'f> {
         !self.change.methods.iter().enumerate().any(is_open)
             && self.pool.reached.len() == self.change.methods.len()
             && !self.found.disagreements.is_empty()
-    }
-
-    fn is_time_for_endless(&mut self, method: usize) -> bool {
-        self.first_endless.get_or_insert_with(Instant::now).elapsed() >= PATIENCE_WITH_ENDLESS
-            && self.count_in(method) == 0
     }
 
     fn is_noisy(&self, call: Option<CallId>) -> bool {
@@ -156,25 +155,29 @@ impl<'a, 'f> Hunt<'a, 'f> {
             let Some(method) = self.pool.method_of(new).or(self.change.cause_of_others) else {
                 continue;
             };
-            let is_endless = |it: &Outcome| it.ending == Ending::Exhausted && it.completed == at;
-            if (is_endless(old) || is_endless(new)) && !self.is_time_for_endless(method) {
+            let is_endless = is_endless_at(at, [old, new]);
+            if self.is_noisy(sequence.statements[at].expr.call()) {
                 continue;
             }
-            if !self.is_noisy(sequence.statements[at].expr.call())
-                && self.count_in(method) < MOST_PER_METHOD
-            {
-                suspects.push((method, sequence.first(at + 1), turn));
+            if is_endless && !(self.endless.has_waited_enough() && self.count_in(method) == 0) {
+                self.endless.keep(method, sequence.first(at + 1), catalogue);
+            } else if self.count_in(method) < MOST_PER_METHOD {
+                suspects.push((method, sequence.first(at + 1), turn, is_endless));
             }
         }
-        suspects.sort_by_cached_key(|(method, it, _)| {
-            (self.count_in(*method), self.kinds.contains(&kind(it)), catalogue.cost(it, it.len()))
+        suspects.sort_by_cached_key(|(method, it, _, is_endless)| {
+            let is_known = self.kinds.contains(&(calls_of(it), *is_endless));
+            (self.count_in(*method), is_known, catalogue.cost(it, it.len()))
         });
         // The plainest is often noise, and the others may never be bred again.
         let (mut calls, known) = (HashSet::new(), self.found.disagreements.len());
-        suspects.retain(|(_, it, _)| calls.insert(it.statements.last().map(|it| it.expr.call())));
-        for (method, suspect, turn) in suspects.into_iter().take(MOST_EXAMINED) {
+        suspects.retain(|(_, it, ..)| calls.insert(it.statements.last().map(|it| it.expr.call())));
+        for (method, suspect, turn, is_endless) in suspects.into_iter().take(MOST_EXAMINED) {
             if self.found.disagreements.len() == known {
-                self.examine(duel, method, suspect, &history[..turn])?;
+                if is_endless {
+                    self.endless.note_examined(method);
+                }
+                self.examine(duel, method, suspect, is_endless, &history[..turn])?;
             }
         }
         Ok(())
@@ -185,6 +188,7 @@ impl<'a, 'f> Hunt<'a, 'f> {
         duel: &mut Duel,
         method: usize,
         suspect: Sequence,
+        is_endless: bool,
         history: &[Earlier],
     ) -> Result<()> {
         let call = suspect.statements.last().and_then(|it| it.expr.call());
@@ -197,15 +201,16 @@ impl<'a, 'f> Hunt<'a, 'f> {
         // The old side has just been loaded anew, and static state must be alike on both.
         duel.new.load(duel.new.stage().clone());
         let Some(suspect) = suspect else { return Ok(()) };
-        let sequence = duel.minimised(suspect)?;
-        if self.kinds.contains(&kind(&sequence)) {
+        let sequence = duel.minimised(suspect, is_endless)?;
+        let kind = (calls_of(&sequence), is_endless);
+        if self.kinds.contains(&kind) {
             return Ok(());
         }
         let Some(outcomes) = duel.confirmed(&sequence)? else {
             *self.false_starts.entry(call).or_default() += 1;
             return Ok(());
         };
-        self.kinds.insert(kind(&sequence));
+        self.kinds.insert(kind);
         let [was, now] = told(&sequence, &outcomes, duel.catalogue);
         let method = self.pool.method_of(&outcomes[1]).unwrap_or(method);
         let code = write::statements(self.site, self.subject, &sequence);
@@ -238,7 +243,7 @@ impl<'a, 'f> Hunt<'a, 'f> {
     }
 }
 
-fn kind(sequence: &Sequence) -> Vec<CallId> {
+fn calls_of(sequence: &Sequence) -> Vec<CallId> {
     let calls = sequence.statements.iter().filter_map(|it| it.expr.call());
     Vec::from_iter(BTreeSet::from_iter(calls))
 }

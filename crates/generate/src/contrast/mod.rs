@@ -1,6 +1,7 @@
 //! Runs the same sequences on two revisions of a class, to find inputs on which they disagree.
 
 mod duel;
+mod endless;
 mod hunt;
 mod looks;
 mod model;

@@ -112,11 +112,15 @@ fn differences_off_the_plain_way_are_found_but_none_in_clocks_or_kinds_of_list()
 }
 
 #[test]
-fn a_run_without_end_is_reported_when_nothing_else_differs() {
-    let generating = Some(mendel_generate::Options::default());
+fn a_run_without_end_is_reported_alone_and_beside_other_differences() {
+    let budget = std::time::Duration::from_secs(6);
+    let generating = Some(mendel_generate::Options { budget, ..Default::default() });
     let (options, jdk) =
         (Options { generating, ..Options::default() }, mendel_testkit::default_jdk());
     let found = check_with(include_str!("fixtures/endless.txt"), JUNIT_4, &jdk, options);
-    let input = found.findings.iter().find(|it| it.kind == Kind::DifferingInput).unwrap();
-    assert_eq!(input.code, ["Pallet.layers(true);"]);
+    let inputs = found.findings.iter().filter(|it| it.kind == Kind::DifferingInput);
+    let inputs = Vec::from_iter(inputs.map(|it| it.code.join(" ")));
+    for call in ["layers(true)", "straps(true, ", "straps(false, true)"] {
+        assert!(inputs.iter().any(|it| it.contains(call)), "no {call} in {inputs:#?}");
+    }
 }
