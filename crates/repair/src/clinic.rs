@@ -74,10 +74,7 @@ impl Clinic<'_, '_> {
     }
 
     fn first_look(&self, broken: &Broken) -> Diagnosis {
-        match &broken.symptom {
-            Symptom::Fails(result) => Diagnosis::of_run(self.root, self.blame, result),
-            Symptom::DoesNotCompile(stub) => Diagnosis::of_stub(stub),
-        }
+        Diagnosis::of_symptom(self.root, self.blame, &broken.symptom)
     }
 
     /// Names what a test shares with those that must be repaired in the same run.

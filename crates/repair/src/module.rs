@@ -101,7 +101,7 @@ fn mend(
             cut_short: adaptations.cut_short,
         };
         let mut cases = treat_all(&mut clinic, repairs)?;
-        repairs.notes.extend(predecessors::rerun_with(root, survey, &adaptations, &mut cases)?);
+        predecessors::rerun_with(root, survey, &adaptations, &blame, &mut cases)?;
         job.progress.stage("Confirming");
         let offers = confirm::together(root, survey, &adaptations, &mut cases)?;
         let subjects = Vec::from_iter(cases.iter().map(|case| case.broken.subject.clone()));

@@ -91,19 +91,7 @@ impl Survey {
         let (passed_before, broken) = (selection.passed_before, Vec::new());
         let mut survey =
             Self { roots, spared, tests_spared, passed_before, invocations, tests, broken };
-        for result in results {
-            let is_broken = result.went_wrong();
-            let (_, went_well) =
-                survey.tests.entry(result.id.clone()).or_insert((result.root.clone(), true));
-            if is_broken && std::mem::replace(went_well, false) {
-                let subject = subject(version, result.id.clone(), result.root.clone());
-                let stub = version.stub_reached_by(&result).cloned();
-                survey.broken.push(Broken {
-                    subject,
-                    symptom: stub.map_or(Symptom::Fails(Box::new(result)), Symptom::DoesNotCompile),
-                });
-            }
-        }
+        results.into_iter().for_each(|result| survey.add_result(version, result));
         Ok(survey)
     }
 
@@ -162,17 +150,28 @@ impl Survey {
         Ok(())
     }
 
-    /// Returns those of these later results that are of tests which had been spared.
-    pub fn count_as_run<'r>(&mut self, results: &'r [TestResult]) -> Vec<&'r TestResult> {
-        let was_spared =
-            |it: &&TestResult| self.spared.contains(&it.root) || self.tests_spared.contains(&it.id);
-        let late = Vec::from_iter(results.iter().filter(was_spared));
-        for result in &late {
+    /// Takes in the results of spared tests that ran after all, and returns those that are broken.
+    pub fn add_late(&mut self, version: &Version, mut results: Vec<TestResult>) -> Vec<Broken> {
+        results.retain(|it| self.spared.contains(&it.root) || self.tests_spared.contains(&it.id));
+        self.invocations += results.len();
+        let known = self.broken.len();
+        for result in results {
             self.spared.remove(&result.root);
             self.tests_spared.remove(&result.id);
+            self.add_result(version, result);
         }
-        self.invocations += late.len();
-        late
+        self.broken[known..].to_vec()
+    }
+
+    fn add_result(&mut self, version: &Version, result: TestResult) {
+        let (_, went_well) =
+            self.tests.entry(result.id.clone()).or_insert((result.root.clone(), true));
+        if result.went_wrong() && std::mem::replace(went_well, false) {
+            let subject = subject(version, result.id.clone(), result.root.clone());
+            let stub = version.stub_reached_by(&result).cloned();
+            let symptom = stub.map_or(Symptom::Fails(Box::new(result)), Symptom::DoesNotCompile);
+            self.broken.push(Broken { subject, symptom });
+        }
     }
 
     fn add(&mut self, broken: Broken) {

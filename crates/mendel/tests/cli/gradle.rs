@@ -91,7 +91,8 @@ fn fixtures_and_tests_of_several_projects_are_repaired() {
     for file in ["core/src/main/java/Fees.java", "app/src/main/java/App.java"] {
         sandbox.edit(file, "; } }", "; } int idle() { return 0; } }");
     }
-    let of_app = sandbox.run("review --module=app --format=json").json()["findings"].to_string();
+    let of_app = Run::of(sandbox.mendel().args(["review", "--module=app", "--format=json"]));
+    let of_app = of_app.json()["findings"].to_string();
     assert!(of_app.contains("App#idle") && !of_app.contains("Fees#idle"), "{of_app}");
 
     let run = Run::of(sandbox.mendel().args(["doctor", "--tests"])).exits(0);

@@ -206,13 +206,15 @@ fn a_test_that_needs_a_spared_one_before_it_is_not_called_broken() {
 #[test]
 fn a_spared_test_that_fails_when_it_runs_after_all_is_named_and_not_spared_again() {
     let sandbox = shop_with_a_spared_predecessor();
-    let repair = || {
-        Run::of(sandbox.mendel().env("SHOP_HOLIDAY", "yes").args(["repair", "--format=json"]))
-            .json()
-    };
-    let notes = repair()["notes"].to_string();
-    assert!(notes.contains("shop.AbacusTest#opens was spared at first"), "{notes}");
-    assert_eq!(repair()["tests"][0]["id"], "shop.AbacusTest#opens");
+    for outcome in ["inconclusive", "already-failing"] {
+        let run = Run::of(sandbox.plain("repair --format=json").env("SHOP_HOLIDAY", "yes"));
+        let report = run.exits(1).json();
+        let test = &report["tests"][0];
+        assert_eq!(
+            (&test["id"], &test["outcome"]),
+            (&"shop.AbacusTest#opens".into(), &outcome.into())
+        );
+    }
 }
 
 #[test]

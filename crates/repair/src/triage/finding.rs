@@ -7,6 +7,7 @@ use crate::blame::Blame;
 use crate::lab::{Stub, Version};
 use crate::result::{MainChange, Outcome, Place, StackLine};
 use crate::scene::first_part;
+use crate::survey::Symptom;
 
 /// A stack overflow repeats itself long before this.
 const LONGEST_STACK: usize = 12;
@@ -39,6 +40,13 @@ pub struct Diagnosis {
 }
 
 impl Diagnosis {
+    pub fn of_symptom(version: &Version, blame: &Blame, symptom: &Symptom) -> Self {
+        match symptom {
+            Symptom::Fails(result) => Self::of_run(version, blame, result),
+            Symptom::DoesNotCompile(stub) => Self::of_stub(stub),
+        }
+    }
+
     pub fn of_stub(stub: &Stub) -> Self {
         Self { failure: stub.error.clone(), place: Some(stub.place.clone()), ..Self::default() }
     }

@@ -36,6 +36,7 @@ struct Pass {
     time: Duration,
     /// The hash of the environment, if some of its tests were skipped in it.
     skipped_in: Option<u64>,
+    is_refuted: bool,
 }
 
 /// What would pass again.
@@ -69,7 +70,8 @@ pub fn note_on_sparing(classes: usize, tests: usize) -> Option<String> {
 
 impl Pass {
     fn holds(&self, root: &str, state: &State, environment: u64) -> bool {
-        self.skipped_in.is_none_or(|it| it == environment)
+        !self.is_refuted
+            && self.skipped_in.is_none_or(|it| it == environment)
             && state.digest(root, &self.entered) == Some(self.digest)
     }
 }
@@ -130,7 +132,13 @@ impl Memory {
             passes.retain(|pass| !pass.holds(&root, state, environment));
             passes.splice(
                 ..0,
-                digest.map(|digest| Pass { entered, digest, time: outcome.time, skipped_in }),
+                digest.map(|digest| Pass {
+                    entered,
+                    digest,
+                    time: outcome.time,
+                    skipped_in,
+                    is_refuted: false,
+                }),
             );
             passes.truncate(PASSES_KEPT);
         }
@@ -153,9 +161,14 @@ impl Memory {
         self.passes.keys().filter(|it| it.only.is_none()).map(|it| it.root.clone()).collect()
     }
 
-    /// Forgets a class with its slow tests.
     pub fn forget(&mut self, root: &str) {
-        self.passes.retain(|selector, _| selector.root != root);
+        self.passes.remove(&Selector { root: root.into(), only: None });
+    }
+
+    /// The class still counts as having passed, but nothing of it is spared for those passes.
+    pub fn refute(&mut self, root: &str) {
+        let own = self.passes.iter_mut().filter(|(selector, _)| selector.root == root);
+        own.flat_map(|(_, passes)| passes).for_each(|pass| pass.is_refuted = true);
     }
 
     pub fn save(&self, cache: &Cache) {
