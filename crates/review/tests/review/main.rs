@@ -42,13 +42,16 @@ fn gutted_tests_are_reported_and_reworded_ones_are_not() {
     );
 }
 
-#[test]
-fn the_generator_finds_the_boundary_that_no_test_has_and_nothing_in_a_refactoring() {
+fn search_for_inputs(fixture: &str) -> mendel_review::result::Review {
     let budget = std::time::Duration::from_secs(6);
     let generating = Some(mendel_generate::Options { budget, ..Default::default() });
-    let (options, jdk) =
-        (Options { generating, ..Options::default() }, mendel_testkit::default_jdk());
-    let found = check_with(include_str!("fixtures/inputs.txt"), JUNIT_4, &jdk, options);
+    let options = Options { generating, ..Options::default() };
+    check_with(fixture, JUNIT_4, &mendel_testkit::default_jdk(), options)
+}
+
+#[test]
+fn the_generator_finds_the_boundary_that_no_test_has_and_nothing_in_a_refactoring() {
+    let found = search_for_inputs(include_str!("fixtures/inputs.txt"));
     let of_kind = |kind| Vec::from_iter(found.findings.iter().filter(|it| it.kind == kind));
     let inputs = of_kind(Kind::DifferingInput);
     assert!(
@@ -92,11 +95,7 @@ fn a_helper_that_returns_early_or_fails_is_an_assertion() {
 
 #[test]
 fn differences_off_the_plain_way_are_found_but_none_in_clocks_or_kinds_of_list() {
-    let budget = std::time::Duration::from_secs(6);
-    let generating = Some(mendel_generate::Options { budget, ..Default::default() });
-    let (options, jdk) =
-        (Options { generating, ..Options::default() }, mendel_testkit::default_jdk());
-    let found = check_with(include_str!("fixtures/detours.txt"), JUNIT_4, &jdk, options);
+    let found = search_for_inputs(include_str!("fixtures/detours.txt"));
     let inputs = found.findings.iter().filter(|it| it.kind == Kind::DifferingInput);
     let inputs = Vec::from_iter(inputs.map(|it| it.code.join(" ")));
     let ways = ["Van.book(", ".movedArguments", "Toll.BRIDGE", "catch (", "Character.class"];
@@ -113,11 +112,7 @@ fn differences_off_the_plain_way_are_found_but_none_in_clocks_or_kinds_of_list()
 
 #[test]
 fn a_run_without_end_is_reported_alone_and_beside_other_differences() {
-    let budget = std::time::Duration::from_secs(6);
-    let generating = Some(mendel_generate::Options { budget, ..Default::default() });
-    let (options, jdk) =
-        (Options { generating, ..Options::default() }, mendel_testkit::default_jdk());
-    let found = check_with(include_str!("fixtures/endless.txt"), JUNIT_4, &jdk, options);
+    let found = search_for_inputs(include_str!("fixtures/endless.txt"));
     let inputs = found.findings.iter().filter(|it| it.kind == Kind::DifferingInput);
     let inputs = Vec::from_iter(inputs.map(|it| it.code.join(" ")));
     for call in ["layers(true)", "straps(true, ", "straps(false, true)"] {
