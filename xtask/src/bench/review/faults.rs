@@ -21,7 +21,7 @@ pub fn run(subject: &Subject, count: usize, seed: u64) -> Result<()> {
     let faults = remembered(&workshop, count, seed, false)?;
     let mut counts: BTreeMap<&str, [usize; 3]> = BTreeMap::new();
     for Fault { file, mutation } in &faults {
-        let path = workshop.dir.join(file);
+        let path = workshop.path_of(file)?;
         let original = fs::read_to_string(&path)
             .with_context(|| format!("{} is not in UTF-8", file.display()))?;
         fs::write(&path, mutation.apply(&original))?;

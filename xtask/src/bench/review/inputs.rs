@@ -20,7 +20,7 @@ pub fn run(subject: &Subject, count: usize, seed: u64) -> Result<()> {
     let workshop = Workshop::open(subject)?;
     let (faults, mut times) = (remembered(&workshop, count, seed, true)?, Vec::new());
     for Fault { file, mutation } in &faults {
-        let path = workshop.dir.join(file);
+        let path = workshop.path_of(file)?;
         let original = fs::read_to_string(&path)?;
         fs::write(&path, mutation.apply(&original))?;
         let stopwatch = Stopwatch::default();

@@ -114,7 +114,7 @@ fn write(workshop: &Workshop, texts: &Texts, seeds: &[Seed]) -> Result<()> {
             Vec::from_iter(seeds.iter().filter(|it| it.file == *file).map(|it| &it.mutation));
         own.sort_by_key(|it| std::cmp::Reverse(it.span.start));
         let text = own.iter().fold(text.to_string(), |text, it| it.apply(&text));
-        fs::write(workshop.dir.join(file), text).with_context(|| file.display().to_string())?;
+        fs::write(workshop.path_of(file)?, text).with_context(|| file.display().to_string())?;
     }
     Ok(())
 }

@@ -1,6 +1,6 @@
 //! Two copies of one revision, and what it takes to review the one against the other.
 
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 use std::time::Duration;
 
 use anyhow::{Context, Result};
@@ -100,6 +100,12 @@ impl<'a> Workshop<'a> {
             watch: Default::default(),
         };
         Ok((runner.run(&request, &mut |_| {})?, runner))
+    }
+
+    /// The build names its files from its root, which is above `dir` if that is one of its modules.
+    pub fn path_of(&self, file: &Path) -> Result<PathBuf> {
+        let settings = self.subject.layout.settings(&self.dir, None)?;
+        Ok(Project::open(settings, &self.cache, self.workers.jdk())?.root().join(file))
     }
 
     /// It is spoiled by the next job, which puts probes into its classes.
