@@ -98,8 +98,9 @@ impl Search<'_> {
             editor.sequence.statements.truncate(super::growth::MOST_STATEMENTS);
             return editor.sequence;
         };
-        let has_followed =
-            hint.is_some_and(|hint| editor.random.u8(..6) == 0 && editor.follow(&hint));
+        let has_followed = hint.is_some_and(|hint| {
+            editor.random.u8(..6) == 0 && (editor.follow_numeral(&hint) || editor.follow(&hint))
+        });
         let changes =
             [1, 1, 1, 1, 2, 2, 3, 5][editor.random.usize(..8)] - usize::from(has_followed);
         (0..changes).for_each(|_| editor.change(parent.throws, other.map(|it| &**it)));

@@ -12,6 +12,7 @@ mod fallback;
 mod growth;
 mod helped;
 mod literals;
+mod numerals;
 mod patterns;
 mod seeds;
 mod stock;

@@ -119,3 +119,10 @@ fn a_run_without_end_is_reported_alone_and_beside_other_differences() {
         assert!(inputs.iter().any(|it| it.contains(call)), "no {call} in {inputs:#?}");
     }
 }
+
+#[test]
+fn a_number_that_is_parsed_from_a_text_becomes_the_one_that_it_is_compared_with() {
+    let found = search_for_inputs(include_str!("fixtures/numerals.txt"));
+    let input = found.findings.iter().find(|it| it.kind == Kind::DifferingInput).unwrap();
+    assert!(input.code[0].contains("714187/762398"), "{:?}", input.code);
+}
