@@ -213,6 +213,10 @@ impl<'a, 'f> Hunt<'a, 'f> {
         self.kinds.insert(kind);
         let [was, now] = told(&sequence, &outcomes, duel.catalogue);
         let method = self.pool.method_of(&outcomes[1]).unwrap_or(method);
+        // A cut-down input may turn out to be of another method than its suspect.
+        if !is_endless && self.count_in(method) >= MOST_PER_METHOD {
+            return Ok(());
+        }
         let code = write::statements(self.site, self.subject, &sequence);
         self.found.disagreements.push(Disagreement { method, code, was, now });
         Ok(())

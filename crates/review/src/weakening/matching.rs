@@ -37,6 +37,10 @@ pub fn compare<'a>(tests: &'a Both<Vec<Test>>, is_gone: IsGone) -> Matching<'a> 
             .filter_map(|it| it.new),
     );
     others.retain(|test| test.disabled_by.is_none());
+    // A test whose assertions were only exchanged for others has taken over no deleted one.
+    let mut grown = added.clone();
+    grown.extend(pairs.iter().filter(|it| it.has_grown()).filter_map(|it| it.new));
+    grown.retain(|test| test.disabled_by.is_none());
     let elsewhere =
         added.iter().filter(|it| it.disabled_by.is_none()).flat_map(|test| &test.checks);
     let mut elsewhere =
@@ -44,8 +48,9 @@ pub fn compare<'a>(tests: &'a Both<Vec<Test>>, is_gone: IsGone) -> Matching<'a> 
     pairs.iter_mut().for_each(|it| cancel(&mut it.lost, &mut elsewhere, Check::is_kept_by));
     let edited = pairs.len();
     let named = BTreeSet::from_iter(others.iter().flat_map(|it| it.members()));
-    let suspicions =
-        pairs.into_iter().filter_map(|pair| pair.judge(&tests.new, &others, &named, is_gone));
+    let suspicions = pairs
+        .into_iter()
+        .filter_map(|pair| pair.judge(&tests.new, &others, &grown, &named, is_gone));
     Matching { edited, suspicions: suspicions.collect() }
 }
 
@@ -99,10 +104,16 @@ fn cancel<'a>(
 }
 
 impl<'a> Pair<'a> {
+    fn has_grown(&self) -> bool {
+        let assertions = |checks: &[&Check]| checks.iter().filter(|it| it.is_assertion()).count();
+        assertions(&self.gained) > assertions(&self.lost)
+    }
+
     fn judge(
         mut self,
         all_new: &[Test],
         others: &[&'a Test],
+        grown: &[&Test],
         named_by_others: &BTreeSet<(&str, &str)>,
         is_gone: IsGone,
     ) -> Option<Suspicion<'a>> {
@@ -125,7 +136,7 @@ impl<'a> Pair<'a> {
             let is_missed = !self.lost.is_empty()
                 && !old.checks.iter().any(has_lost_feature)
                 && !all_new.iter().any(is_repeated);
-            let doubt = if others.iter().any(|it| it.uses_most_of(old)) {
+            let doubt = if grown.iter().any(|it| it.uses_most_of(old)) {
                 Doubt::Rewritten
             } else {
                 Doubt::None

@@ -126,3 +126,9 @@ fn a_number_that_is_parsed_from_a_text_becomes_the_one_that_it_is_compared_with(
     let input = found.findings.iter().find(|it| it.kind == Kind::DifferingInput).unwrap();
     assert!(input.code[0].contains("714187/762398"), "{:?}", input.code);
 }
+
+#[test]
+fn a_test_whose_assertion_was_only_exchanged_does_not_excuse_a_deleted_one() {
+    let (fixture, jdk) = (include_str!("fixtures/exchanged.txt"), mendel_testkit::default_jdk());
+    check_with(fixture, JUNIT_4, &jdk, Options { only_test_edits: true, ..Options::default() });
+}
