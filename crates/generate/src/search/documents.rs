@@ -83,8 +83,8 @@ impl Editor<'_> {
         if line.contains(&TAB) && self.random.u8(..4) == 0 {
             return line.iter().map(|&unit| if unit == TAB { b' '.into() } else { unit }).collect();
         }
-        let is_digit = |at: &usize| u8::try_from(line[*at]).is_ok_and(|it| it.is_ascii_digit());
-        let digit = self.random.choice(Vec::from_iter((0..line.len()).filter(is_digit)));
+        let digit =
+            self.random.choice(Vec::from_iter((0..line.len()).filter(|&at| is_digit(line[at]))));
         let Some(at) = digit.filter(|_| self.random.bool()) else { return self.changed_text(line) };
         [&line[..at], &[self.random.digit(10) as u16], &line[at + 1..]].concat().into()
     }
@@ -142,4 +142,8 @@ impl Editor<'_> {
 
 pub(super) fn units(kind: Scalar, text: &[u16]) -> Vec<Expr> {
     text.iter().map(|&unit| Expr::Number(Number::whole(kind, unit.into()))).collect()
+}
+
+pub(super) fn is_digit(unit: u16) -> bool {
+    u8::try_from(unit).is_ok_and(|it| it.is_ascii_digit())
 }

@@ -2,7 +2,7 @@
 
 use std::ops::Range;
 
-use super::documents::units;
+use super::documents::{is_digit, units};
 use super::growth::Editor;
 use super::pick;
 use crate::catalogue::Shape;
@@ -53,9 +53,8 @@ fn spelling(number: f64) -> Option<Vec<u16>> {
 
 /// Where these digits stand with no further digit beside them.
 fn numerals(text: &[u16], digits: &[u16]) -> Vec<Range<usize>> {
-    let is_digit = |unit: &u16| u8::try_from(*unit).is_ok_and(|it| it.is_ascii_digit());
     let (mut places, mut start) = (Vec::new(), 0);
-    for run in text.split(|unit| !is_digit(unit)) {
+    for run in text.split(|&unit| !is_digit(unit)) {
         places.extend((run == digits).then_some(start..start + run.len()));
         start += run.len() + 1;
     }

@@ -107,12 +107,18 @@ fn a_slow_test_is_spared_in_a_class_that_runs_unless_an_earlier_test_did_its_wor
     assert_eq!(tests_run(&sandbox), 0, "the state before that edit is still known");
 }
 
+/// After an edit that only one of the five tests of `Rates` reaches.
+#[track_caller]
+fn assert_rates_run_together(sandbox: &Sandbox) {
+    assert_eq!(tests_run(sandbox), 7);
+    sandbox.edit(RATES, "return 0", "return Math.abs(0)");
+    assert!(tests_run(sandbox).as_u64() >= Some(5));
+}
+
 #[test]
 fn tests_in_a_set_order_run_together() {
     let sandbox = shop_with_rates("@FixMethodOrder");
-    assert_eq!(tests_run(&sandbox), 7);
-    sandbox.edit(RATES, "return 0", "return Math.abs(0)");
-    assert!(tests_run(&sandbox).as_u64() >= Some(5));
+    assert_rates_run_together(&sandbox);
 }
 
 #[test]
@@ -148,9 +154,7 @@ fn an_inherited_order_counts_too() {
     let base = "package shop;\n@org.junit.FixMethodOrder public abstract class Steps {}\n";
     sandbox.write("src/test/java/shop/Steps.java", base);
     sandbox.edit("src/test/java/shop/RatesTest.java", "RatesTest {", "RatesTest extends Steps {");
-    assert_eq!(tests_run(&sandbox), 7);
-    sandbox.edit(RATES, "return 0", "return Math.abs(0)");
-    assert!(tests_run(&sandbox).as_u64() >= Some(5));
+    assert_rates_run_together(&sandbox);
 }
 
 #[test]
@@ -227,9 +231,7 @@ public class MockitoJUnitRunner extends org.junit.runners.BlockJUnit4ClassRunner
   public MockitoJUnitRunner(Class<?> tests) throws Exception { super(tests); }
 }",
     );
-    assert_eq!(tests_run(&sandbox), 7);
-    sandbox.edit(RATES, "return 0", "return Math.abs(0)");
-    assert!(tests_run(&sandbox).as_u64() >= Some(5));
+    assert_rates_run_together(&sandbox);
 }
 
 #[test]
@@ -239,7 +241,5 @@ fn tests_that_are_set_to_run_in_parallel_run_together() {
         "src/test/resources/junit-platform.properties",
         "junit.jupiter.execution.parallel.enabled = true",
     );
-    assert_eq!(tests_run(&sandbox), 7);
-    sandbox.edit(RATES, "return 0", "return Math.abs(0)");
-    assert!(tests_run(&sandbox).as_u64() >= Some(5));
+    assert_rates_run_together(&sandbox);
 }

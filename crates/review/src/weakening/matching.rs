@@ -29,18 +29,13 @@ pub fn compare<'a>(tests: &'a Both<Vec<Test>>, is_gone: IsGone) -> Matching<'a> 
     pairs.retain(|it| it.new.is_none_or(|new| !new.is_same_as(it.old)));
     pairs.iter_mut().for_each(|it| cancel(&mut it.lost, &mut it.gained, Check::is_kept_by));
     // A check may have moved to another test, or several tests may have become one.
-    let mut others = added.clone();
-    others.extend(
-        pairs
-            .iter()
-            .filter(|it| it.gained.iter().any(|it| it.is_assertion()))
-            .filter_map(|it| it.new),
-    );
-    others.retain(|test| test.disabled_by.is_none());
+    let added_or = |counts: fn(&Pair) -> bool| {
+        let edited = pairs.iter().filter(|it| counts(it)).filter_map(|it| it.new);
+        Vec::from_iter(added.iter().copied().chain(edited).filter(|it| it.disabled_by.is_none()))
+    };
+    let others = added_or(|it| assertions_in(&it.gained) > 0);
     // A test whose assertions were only exchanged for others has taken over no deleted one.
-    let mut grown = added.clone();
-    grown.extend(pairs.iter().filter(|it| it.has_grown()).filter_map(|it| it.new));
-    grown.retain(|test| test.disabled_by.is_none());
+    let grown = added_or(|it| assertions_in(&it.gained) > assertions_in(&it.lost));
     let elsewhere =
         added.iter().filter(|it| it.disabled_by.is_none()).flat_map(|test| &test.checks);
     let mut elsewhere =
@@ -103,12 +98,11 @@ fn cancel<'a>(
     });
 }
 
-impl<'a> Pair<'a> {
-    fn has_grown(&self) -> bool {
-        let assertions = |checks: &[&Check]| checks.iter().filter(|it| it.is_assertion()).count();
-        assertions(&self.gained) > assertions(&self.lost)
-    }
+fn assertions_in(checks: &[&Check]) -> usize {
+    checks.iter().filter(|it| it.is_assertion()).count()
+}
 
+impl<'a> Pair<'a> {
     fn judge(
         mut self,
         all_new: &[Test],

@@ -20,8 +20,9 @@ pub fn run(subject: &Subject, count: usize, seed: u64) -> Result<()> {
     let workshop = Workshop::open(subject)?;
     let faults = remembered(&workshop, count, seed, false)?;
     let mut counts: BTreeMap<&str, [usize; 3]> = BTreeMap::new();
+    let root = workshop.root()?;
     for Fault { file, mutation } in &faults {
-        let path = workshop.path_of(file)?;
+        let path = root.join(file);
         let original = fs::read_to_string(&path)
             .with_context(|| format!("{} is not in UTF-8", file.display()))?;
         fs::write(&path, mutation.apply(&original))?;

@@ -19,8 +19,9 @@ const TIME_ALLOWED: Duration = Duration::from_secs(20);
 pub fn run(subject: &Subject, count: usize, seed: u64) -> Result<()> {
     let workshop = Workshop::open(subject)?;
     let (faults, mut times) = (remembered(&workshop, count, seed, true)?, Vec::new());
+    let root = workshop.root()?;
     for Fault { file, mutation } in &faults {
-        let path = workshop.path_of(file)?;
+        let path = root.join(file);
         let original = fs::read_to_string(&path)?;
         fs::write(&path, mutation.apply(&original))?;
         let stopwatch = Stopwatch::default();

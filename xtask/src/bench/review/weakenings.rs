@@ -109,12 +109,13 @@ fn candidates(workshop: &Workshop, count: usize, seed: u64) -> Result<(Texts, Ve
 }
 
 fn write(workshop: &Workshop, texts: &Texts, seeds: &[Seed]) -> Result<()> {
+    let root = workshop.root()?;
     for (file, text) in texts {
         let mut own =
             Vec::from_iter(seeds.iter().filter(|it| it.file == *file).map(|it| &it.mutation));
         own.sort_by_key(|it| std::cmp::Reverse(it.span.start));
         let text = own.iter().fold(text.to_string(), |text, it| it.apply(&text));
-        fs::write(workshop.path_of(file)?, text).with_context(|| file.display().to_string())?;
+        fs::write(root.join(file), text).with_context(|| file.display().to_string())?;
     }
     Ok(())
 }

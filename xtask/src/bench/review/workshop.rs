@@ -1,6 +1,6 @@
 //! Two copies of one revision, and what it takes to review the one against the other.
 
-use std::path::{Path, PathBuf};
+use std::path::PathBuf;
 use std::time::Duration;
 
 use anyhow::{Context, Result};
@@ -103,9 +103,9 @@ impl<'a> Workshop<'a> {
     }
 
     /// The build names its files from its root, which is above `dir` if that is one of its modules.
-    pub fn path_of(&self, file: &Path) -> Result<PathBuf> {
+    pub fn root(&self) -> Result<PathBuf> {
         let settings = self.subject.layout.settings(&self.dir, None)?;
-        Ok(Project::open(settings, &self.cache, self.workers.jdk())?.root().join(file))
+        Ok(Project::open(settings, &self.cache, self.workers.jdk())?.root().to_owned())
     }
 
     /// It is spoiled by the next job, which puts probes into its classes.
